@@ -1,14 +1,20 @@
 """Sources merged and matched."""
 
-import dagster as dg
+from functools import partial
+
 import pandas as pd
 
-from assets.partitions import in_run
+from assets.metadata import Display
+from assets.partitions import in_partitions
+from assets.recipe import SAME_YEAR
 from assets.table_asset import table_asset
 from marquee.catalog import matching, merging
 from marquee.catalog.openings import merge_charts
 from marquee.sources.pageview_files import pack_articles
+from marquee.storage.store import Partition
 from marquee.tables import catalog
+
+catalog_asset = partial(table_asset, group="catalog", layer="catalog")
 
 
 def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
@@ -18,21 +24,21 @@ def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
     }
 
 
-@table_asset(
+@catalog_asset(
     catalog.OPENINGS,
     catalog.RUNS,
     catalog.PROBLEMS,
-    group="catalog",
-    metrics=lambda rows: {"share estimated": rows["estimated"].mean()},
+    catalog.MARKET_UNITS,
+    display=Display(lambda rows: {"share estimated": rows["estimated"].mean()}),
 )
 def openings(
     chart_rows: pd.DataFrame, rejected_rows: pd.DataFrame, markets: pd.DataFrame
 ) -> tuple[pd.DataFrame, ...]:
     merged, runs, problems = merge_charts(chart_rows, markets)
-    return merged, runs, pd.concat([rejected_rows, problems])
+    return merged, runs, pd.concat([rejected_rows, problems]), merging.usual_units(merged)
 
 
-@table_asset(catalog.ARTICLES, group="catalog")
+@catalog_asset(catalog.ARTICLES)
 def articles(
     listed_articles: pd.DataFrame,
     live_articles: pd.DataFrame,
@@ -43,28 +49,31 @@ def articles(
     return merging.merge_articles(listed, live_articles, pageview_files)
 
 
-@table_asset(
+@catalog_asset(
     catalog.FILMS,
-    group="catalog",
-    metrics=lambda rows: {"share with a budget": rows["budget"].notna().mean()},
+    display=Display(lambda rows: {"share with a budget": rows["budget"].notna().mean()}),
 )
 def films(tmdb_films: pd.DataFrame, live_films: pd.DataFrame) -> pd.DataFrame:
     return merging.merge_films(tmdb_films, live_films)
 
 
-@table_asset(catalog.MATCHES, catalog.UNMATCHED, group="catalog", metrics=_match_rates)
+@catalog_asset(catalog.MATCHES, catalog.UNMATCHED, catalog.RELEASED_FILMS, display=Display(_match_rates))
 def matches(
     openings: pd.DataFrame,
     markets: pd.DataFrame,
     articles: pd.DataFrame,
     films: pd.DataFrame,
     overrides: pd.DataFrame,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> tuple[pd.DataFrame, ...]:
     matched = matching.match_releases(openings, markets, articles, films, overrides)
-    return matched, matching.list_unmatched(matched)
+    return (
+        catalog.MATCHES.conform(matched),
+        matching.list_unmatched(matched),
+        merging.released_films(matched, films),
+    )
 
 
-@table_asset(catalog.CALENDAR, group="catalog", metrics=_match_rates)
+@catalog_asset(catalog.CALENDAR, display=Display(_match_rates))
 def calendar(
     listed_calendar: pd.DataFrame,
     live_calendar: pd.DataFrame,
@@ -83,7 +92,7 @@ def calendar(
     return merging.merge_calendars(listed, live)
 
 
-@table_asset(catalog.PAGEVIEWS, group="catalog", metrics=lambda rows: {"articles": rows["article"].nunique()})
+@catalog_asset(catalog.PAGEVIEWS, display=Display(lambda rows: {"articles": rows["article"].nunique()}))
 def pageviews(
     former_titles: pd.DataFrame,
     pageview_files: pd.DataFrame,
@@ -93,13 +102,11 @@ def pageviews(
     return merging.merge_pageviews(former_titles, pageview_files, dump_pageviews, live_pageviews)
 
 
-@table_asset(catalog.RELEASES, group="releases", same_year=True, metrics=_match_rates)
-def releases(
-    context: dg.AssetExecutionContext, openings: pd.DataFrame, matches: pd.DataFrame
-) -> pd.DataFrame:
-    return merging.with_matches(in_run(context, catalog.RELEASES, openings), matches)
+@catalog_asset(catalog.RELEASES, group="releases", tags=[SAME_YEAR], display=Display(_match_rates))
+def releases(partitions: list[Partition], openings: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
+    return merging.with_matches(in_partitions(openings, catalog.RELEASES, partitions), matches)
 
 
-@table_asset(catalog.WEEKENDS, group="releases", same_year=True)
-def weekends(context: dg.AssetExecutionContext, runs: pd.DataFrame) -> pd.DataFrame:
-    return in_run(context, catalog.WEEKENDS, runs)
+@catalog_asset(catalog.WEEKENDS, group="releases", tags=[SAME_YEAR])
+def weekends(partitions: list[Partition], runs: pd.DataFrame) -> pd.DataFrame:
+    return in_partitions(runs, catalog.WEEKENDS, partitions)

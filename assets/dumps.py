@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from assets.metadata import Display
+from assets.outside import DOWNLOADED_DUMPS
 from assets.table_asset import table_asset
-from marquee.sources.dumps.folder import FILES, read_dumps
-from marquee.sources.dumps.wanted import stored_wanted
-from marquee.tables.catalog import ARTICLES
+from marquee.sources import inputs
+from marquee.sources.dumps.folder import read_dumps
+from marquee.sources.dumps.wanted import wanted_titles
+from marquee.sources.intake import Intake
 from marquee.tables.dumps import DUMP_FILES, DUMP_PAGEVIEWS
-from marquee.tables.live import FORMER_TITLES
 from resources.folders import Folders
 from resources.scanner import Scanner
 
@@ -24,10 +26,15 @@ def _coverage(files: pd.DataFrame) -> dict[str, float]:
     DUMP_FILES,
     DUMP_PAGEVIEWS,
     group="catalog",
-    files=[FILES],
-    after=[ARTICLES, FORMER_TITLES],
-    metrics=_coverage,
+    layer="sources",
+    reads=inputs.DUMPS,
+    after=[DOWNLOADED_DUMPS],
+    display=Display(_coverage),
 )
-def dumps(folders: Folders, scanner: Scanner) -> tuple[pd.DataFrame, pd.DataFrame]:
-    views, files = read_dumps(folders.settings, stored_wanted(folders.store), scanner.workers)
+def dumps(
+    intake: Intake, folders: Folders, scanner: Scanner, articles: pd.DataFrame, former_titles: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    views, files = read_dumps(
+        intake, folders.settings.cache, wanted_titles(articles, former_titles), scanner.workers
+    )
     return files, views

@@ -2,11 +2,14 @@
 
 import logging
 from datetime import timedelta
+from functools import partial
 
 import dagster as dg
 import pandas as pd
 
-from assets.partitions import backfill_scope, run_date
+from assets import outside
+from assets.metadata import Display
+from assets.request import Request
 from assets.table_asset import table_asset
 from marquee.catalog.merging import with_language, with_matches
 from marquee.live import views
@@ -14,6 +17,7 @@ from marquee.live.articles import update_articles
 from marquee.live.calendar import markets_in_use, update_calendar
 from marquee.live.estimate import estimate_backfill
 from marquee.live.films import update_films
+from marquee.live.grosses import update_grosses
 from marquee.live.renames import update_former_titles
 from marquee.live.scope import Scope
 from marquee.live.status import staleness
@@ -21,20 +25,32 @@ from marquee.tables import live
 from resources.folders import Folders
 from resources.services import LiveServices
 
-Context = dg.AssetExecutionContext
-Online = dg.ResourceParam[LiveServices]
+live_asset = partial(
+    table_asset,
+    group="live",
+    layer="live",
+    note="It runs only online: in `marquee refresh`, the daily schedule or an online backfill, and never for "
+    "generated data. `marquee run` uses what it last stored.",
+)
 log = logging.getLogger("marquee")
 
 
-def _scope(context: Context) -> Scope:
-    return Scope(run_date(context), *backfill_scope(context))
+def _scope(request: Request) -> Scope:
+    return Scope(request.day, request.years, request.market)
 
 
-@table_asset(live.LIVE_CALENDAR, group="live")
+@live_asset(live.DOWNLOADS, group="downloads", after=[outside.BOX_OFFICE_MOJO])
+def downloads(request: Request, folders: Folders, services: LiveServices) -> pd.DataFrame:
+    if request.years:  # a backfill is about the past
+        return folders.store.read(live.DOWNLOADS)
+    return update_grosses(services.on(request.day), folders.settings.data)
+
+
+@live_asset(live.LIVE_CALENDAR, after=[outside.WIKIDATA, outside.TMDB])
 def live_calendar(
-    context: Context, folders: Folders, services: Online, markets: pd.DataFrame, openings: pd.DataFrame
+    request: Request, folders: Folders, services: LiveServices, markets: pd.DataFrame, openings: pd.DataFrame
 ) -> pd.DataFrame:
-    scope, stored = _scope(context), folders.store.read(live.LIVE_CALENDAR)
+    scope, stored = _scope(request), folders.store.read(live.LIVE_CALENDAR)
     return (
         stored
         if scope.years
@@ -42,65 +58,69 @@ def live_calendar(
     )
 
 
-@table_asset(live.LIVE_ARTICLES, live.LIVE_FILMS, group="live")
+@live_asset(
+    live.LIVE_ARTICLES,
+    live.LIVE_FILMS,
+    after=[outside.DBPEDIA, outside.WIKIPEDIA, outside.WIKIDATA, outside.TMDB],
+)
 def live_articles(
-    context: Context,
+    request: Request,
     folders: Folders,
-    services: Online,
+    services: LiveServices,
     markets: pd.DataFrame,
     openings: pd.DataFrame,
     listed_articles: pd.DataFrame,
     listed_calendar: pd.DataFrame,
     live_calendar: pd.DataFrame,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    scope, store = _scope(context), folders.store
+    scope, store = _scope(request), folders.store
     clients, stored = services.on(scope.day), store.read(live.LIVE_ARTICLES)
     releases = scope.releases(markets, openings, listed_calendar, live_calendar)
     if scope.years:
         viewed = store.read(live.LIVE_PAGEVIEWS, ["language", "article"])
-        estimate = str(estimate_backfill(clients, releases, listed_articles, stored, viewed))
-        log.info(estimate)
-        context.log.info(estimate)
+        log.info("%s", estimate_backfill(clients, releases, listed_articles, stored, viewed))
     articles, items = update_articles(clients, scope, releases, listed_articles, stored)
     return articles, update_films(clients, scope, items, live_calendar, store.read(live.LIVE_FILMS))
 
 
-@table_asset(live.FORMER_TITLES, group="live")
+@live_asset(live.FORMER_TITLES, after=[outside.WIKIPEDIA])
 def former_titles(
-    context: Context,
+    request: Request,
     folders: Folders,
-    services: Online,
+    services: LiveServices,
     markets: pd.DataFrame,
     openings: pd.DataFrame,
     matches: pd.DataFrame,
     calendar: pd.DataFrame,
 ) -> pd.DataFrame:
-    scope = _scope(context)
+    scope = _scope(request)
     releases = scope.releases(markets, with_matches(openings, matches), calendar)
     return update_former_titles(
         services.on(scope.day), scope, releases, folders.store.read(live.FORMER_TITLES)
     )
 
 
-@table_asset(
+@live_asset(
     live.LIVE_PAGEVIEWS,
-    group="live",
-    metrics=lambda rows: {
-        "articles": rows["article"].nunique(),
-        "last day": f"{rows['date'].max():%Y-%m-%d}",
-    },
+    after=[outside.WIKIPEDIA_PAGEVIEWS],
+    display=Display(
+        lambda rows: {
+            "articles": rows["article"].nunique(),
+            "last day": f"{rows['date'].max():%Y-%m-%d}",
+        }
+    ),
 )
 def live_pageviews(
-    context: Context,
+    request: Request,
     folders: Folders,
-    services: Online,
+    services: LiveServices,
     markets: pd.DataFrame,
     openings: pd.DataFrame,
     matches: pd.DataFrame,
     calendar: pd.DataFrame,
     former_titles: pd.DataFrame,
 ) -> pd.DataFrame:
-    scope, opened = _scope(context), with_matches(openings, matches)
+    scope, opened = _scope(request), with_matches(openings, matches)
     releases, stored = scope.releases(markets, opened, calendar), folders.store.read(live.LIVE_PAGEVIEWS)
     rows = views.update_views(services.on(scope.day), releases, former_titles, stored)
     return views.without_leftovers(
@@ -108,24 +128,26 @@ def live_pageviews(
     )
 
 
-@table_asset(live.SERVICE_STATUS, group="live", after=[live.LIVE_PAGEVIEWS])
-def service_status(context: Context, services: Online) -> pd.DataFrame:
-    status = services.on(run_date(context)).status()
-    for problem in status.loc[status["asked_on"] == pd.Timestamp(run_date(context)), "problem"].dropna():
+@live_asset(
+    live.SERVICE_STATUS,
+    after=[live.LIVE_PAGEVIEWS],
+    # The policy shows in the UI when refreshes stop; the check, when they run but a service fails.
+    freshness_policy=dg.FreshnessPolicy.time_window(
+        fail_window=timedelta(hours=50), warn_window=timedelta(hours=26)
+    ),
+)
+def service_status(request: Request, services: LiveServices) -> pd.DataFrame:
+    status = services.on(request.day).status()
+    for problem in status.loc[status["asked_on"] == pd.Timestamp(request.day), "problem"].dropna():
         log.warning("%s What was stored before is used instead.", problem)
     return status
-
-
-# The policy shows in the UI when refreshes stop; the check, when they run but a service fails.
-_DAILY = dg.FreshnessPolicy.time_window(fail_window=timedelta(hours=50), warn_window=timedelta(hours=26))
-service_status = service_status.map_asset_specs(lambda spec: spec.replace_attributes(freshness_policy=_DAILY))
 
 
 @dg.asset_check(
     asset=service_status, description="Every service that the daily refresh needs gave a current answer."
 )
 def fresh(context: dg.AssetCheckExecutionContext, service_status: pd.DataFrame) -> dg.AssetCheckResult:
-    reasons = staleness(service_status, run_date(context))
+    reasons = staleness(service_status, Request.from_tags(context.run.tags).day)
     return dg.AssetCheckResult(
         passed=not reasons, severity=dg.AssetCheckSeverity.WARN, description="\n".join(reasons)
     )

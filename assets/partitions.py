@@ -1,67 +1,72 @@
-"""The three ways in which tables are partitioned, and the partitions of a run."""
+"""The three ways in which tables are partitioned, and which partitions a home should have.
+
+The keys are dynamic: they follow the data, so that the UI shows only partitions that can hold rows.
+"""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from itertools import product
 
 import dagster as dg
 import pandas as pd
 
 from marquee.features.cumulative import DAYS
-from marquee.store import Partition
-from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
+from marquee.storage.store import Partition, Store
+from marquee.tables.catalog import OPENINGS
+from marquee.tables.forecasts import FORECASTS
 from marquee.tables.schema import Table
 
-DATE_TAG, YEARS_TAG, MARKET_TAG = "marquee/date", "marquee/years", "marquee/market"
-YEARS = [str(year) for year in range(FIRST_YEAR, LAST_YEAR + 1)]
-DAYS_BEFORE = [str(day) for day in DAYS]
-# Starts with the Pageviews API, and includes today.
-BY_DAY = dg.DailyPartitionsDefinition(start_date="2015-07-01", end_offset=1)
+Scheme = tuple[str, ...]
+"""A table's `partition_by`."""
+BY_YEAR, BY_DAY_BEFORE, BY_DAY = ("market", "year"), ("market", "day"), ("as_of",)
+
+# Markets' years differ, so a grid of the two would be mostly empty. Keys look like US|2019.
+RELEASE_YEARS = dg.DynamicPartitionsDefinition(name="release_years")
+MARKETS = dg.DynamicPartitionsDefinition(name="markets")
+LEDGER_DAYS = dg.DynamicPartitionsDefinition(name="ledger_days")
+_DAYS_BEFORE = [str(day) for day in DAYS]
+DEFINITIONS: dict[Scheme, dg.PartitionsDefinition] = {
+    BY_YEAR: RELEASE_YEARS,
+    BY_DAY_BEFORE: dg.MultiPartitionsDefinition(
+        {"market": MARKETS, "day": dg.StaticPartitionsDefinition(_DAYS_BEFORE)}
+    ),
+    BY_DAY: LEDGER_DAYS,
+}
 
 
-def partitions_of(table: Table, markets: Sequence[str]) -> dg.PartitionsDefinition | None:
-    match table.partition_by:
-        case ("market", second):
-            keys = {"market": markets, second: {"year": YEARS, "day": DAYS_BEFORE}[second]}
-            return dg.MultiPartitionsDefinition(
-                {name: dg.StaticPartitionsDefinition(keys[name]) for name in keys}
-            )
-        case ("as_of",):
-            return BY_DAY
-    return None
+def partition_key(scheme: Scheme, partition: Partition) -> str:
+    if scheme == BY_DAY_BEFORE:
+        return dg.MultiPartitionKey(dict(zip(scheme, partition, strict=True)))
+    return "|".join(partition)
 
 
-def partition_key(table: Table, partition: Partition) -> str:
-    if len(partition) == 1:
-        return partition[0]
-    return dg.MultiPartitionKey(dict(zip(table.partition_by, partition, strict=True)))
+def partition_of(scheme: Scheme, key: str) -> Partition:
+    parts = tuple(key.split("|"))
+    return parts[::-1] if scheme == BY_DAY_BEFORE else parts  # Dagster sorts dimensions by their names
 
 
-def run_partitions(context: dg.AssetExecutionContext, table: Table) -> list[Partition]:
-    """The partitions that this run builds: one, or a whole range."""
-    if not table.partition_by:
+def registered_partitions(instance: dg.DagsterInstance, scheme: Scheme) -> list[Partition]:
+    """Those that Dagster knows, in the order that its ranges follow."""
+    if scheme == BY_DAY_BEFORE:
+        return list(product(instance.get_dynamic_partitions(str(MARKETS.name)), _DAYS_BEFORE))
+    if not scheme:
         return [()]
-    # Dagster writes a key's dimensions in the order of their names.
-    named = [
-        dict(zip(sorted(table.partition_by), key.split("|"), strict=True)) for key in context.partition_keys
-    ]
-    return [tuple(values[name] for name in table.partition_by) for values in named]
+    name = RELEASE_YEARS.name if scheme == BY_YEAR else LEDGER_DAYS.name
+    return [partition_of(scheme, key) for key in instance.get_dynamic_partitions(str(name))]
 
 
-def in_run(context: dg.AssetExecutionContext, table: Table, frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame's rows that belong to the partitions of `table` that this run builds."""
+def filled_partitions(store: Store) -> dict[Scheme, list[Partition]]:
+    """Those that should hold rows: years with releases, the days of markets with any, and the ledger's pages.
+
+    While `openings` is not whole, only the last is known.
+    """
+    filled: dict[Scheme, list[Partition]] = {(): [()], BY_DAY: list(store.files(FORECASTS))}
+    if store.stamps(OPENINGS):
+        years = store.read(OPENINGS, BY_YEAR).drop_duplicates().sort_values(list(BY_YEAR)).astype("str")
+        filled[BY_YEAR] = list(years.itertuples(index=False, name=None))
+        filled[BY_DAY_BEFORE] = list(product(years["market"].unique(), _DAYS_BEFORE))
+    return filled
+
+
+def in_partitions(frame: pd.DataFrame, table: Table, partitions: Sequence[Partition]) -> pd.DataFrame:
     keys = pd.MultiIndex.from_frame(frame[list(table.partition_by)].astype("str"))
-    return frame[keys.isin(run_partitions(context, table))]
-
-
-def run_date(
-    context: dg.AssetExecutionContext | dg.AssetCheckExecutionContext | dg.OpExecutionContext,
-) -> date:
-    """The day that the run is for: the refresh's partition, or today in UTC."""
-    tagged = context.run.tags.get(DATE_TAG)
-    return date.fromisoformat(tagged) if tagged else datetime.now(UTC).date()
-
-
-def backfill_scope(context: dg.AssetExecutionContext) -> tuple[range, str | None]:
-    """The release years and market of the backfill that this run is part of; no years if it is not."""
-    first, _, last = context.run.tags.get(YEARS_TAG, "").partition("-")
-    return range(int(first), int(last) + 1) if first else range(0), context.run.tags.get(MARKET_TAG)
+    return frame[keys.isin(partitions)]

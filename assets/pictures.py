@@ -1,6 +1,7 @@
 """The report's charts as metadata, so that the UI shows them on the model assets."""
 
 import base64
+import logging
 from collections.abc import Mapping
 
 import dagster as dg
@@ -9,20 +10,26 @@ import pandas as pd
 from marquee.tables.schema import Table
 from resources.folders import Folders
 
+log = logging.getLogger("marquee")
+
 
 def pictures_of(
-    name: str, built: Mapping[Table, pd.DataFrame], folders: Folders
+    table: Table, built: Mapping[Table, pd.DataFrame], folders: Folders
 ) -> dict[str, dg.MetadataValue]:
-    """`built` holds the asset's own tables, which are not stored yet."""
-    from marquee.report.pictures import PICTURES  # Altair is slow to import
+    """`built` holds whole tables that are not stored yet. A chart is no reason for an asset to fail."""
 
-    def read(table: Table) -> pd.DataFrame:
-        return built[table] if table in built else folders.store.read(table)
+    def read(wanted: Table) -> pd.DataFrame:
+        return built[wanted] if wanted in built else folders.store.read(wanted)
 
     label = " (generated data)" if folders.settings.input_is_generated else ""
-    found: dict[str, dg.MetadataValue] = {}
-    for title, figure in PICTURES[name](read):
-        if figure.rows:
-            image = base64.b64encode(figure.png(title + label)).decode()
-            found[title] = dg.MetadataValue.md(f"![{title}](data:image/png;base64,{image})")
-    return found
+    try:
+        from marquee.report.pictures import draw  # Altair is slow to import
+
+        images = draw(table.name, read, label)
+    except Exception as error:
+        log.warning("The charts of %s could not be drawn: %s", table.name, error)
+        return {"charts": dg.MetadataValue.text(f"They could not be drawn: {error}")}
+    return {
+        title: dg.MetadataValue.md(f"![{title}](data:image/png;base64,{base64.b64encode(image).decode()})")
+        for title, image in images.items()
+    }

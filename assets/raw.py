@@ -1,65 +1,112 @@
-"""The input folder, read."""
+"""The input folder, read. A file that cannot be read is set aside, or keeps the rows that it last gave."""
+
+from functools import partial
 
 import pandas as pd
 
+from assets.metadata import Display
+from assets.outside import OTHER_FILES
 from assets.table_asset import table_asset
-from marquee.sources import boxoffice, calendar, lists, tmdb
-from marquee.sources import markets as market_rules
-from marquee.sources import pageview_files as pageview_reader
-from marquee.tables import raw
+from marquee.sources import boxoffice, calendar, inputs, joshi, lists, sentiwordnet, tmdb, tmdb5000
+from marquee.sources.intake import Intake
+from marquee.sources.markets import read_markets
+from marquee.sources.pageview_files import read_pageview_files
+from marquee.sources.problems import gather_problems
+from marquee.tables import raw, studies
+from marquee.tables.dumps import DUMP_FILES
 from resources.folders import Folders
 
-
-@table_asset(raw.MARKETS, group="raw", files=market_rules.PATTERNS)
-def markets(folders: Folders) -> pd.DataFrame:
-    return market_rules.read_markets(folders.settings.data)
+raw_asset = partial(table_asset, group="raw", layer="sources")
+Frames = tuple[pd.DataFrame, ...]
 
 
-@table_asset(
+@raw_asset(raw.MARKETS, reads=inputs.MARKETS)
+def markets(intake: Intake) -> pd.DataFrame:
+    return read_markets(intake)
+
+
+@raw_asset(
     raw.CHART_ROWS,
     raw.REJECTED_ROWS,
-    group="raw",
-    files=boxoffice.PATTERNS,
-    metrics=lambda rows: {"files": rows["source"].nunique()},
+    reads=inputs.CHARTS,
+    display=Display(lambda rows: {"files": rows["source"].nunique()}),
 )
-def chart_rows(folders: Folders, markets: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return boxoffice.read_boxoffice(folders.settings.data, markets)
+def chart_rows(intake: Intake, markets: pd.DataFrame) -> Frames:
+    return boxoffice.read_boxoffice(intake, markets)
 
 
-@table_asset(raw.LISTED_ARTICLES, group="raw", files=lists.ARTICLE_PATTERNS)
-def listed_articles(folders: Folders) -> pd.DataFrame:
-    return lists.read_articles(folders.settings.data)
+@raw_asset(raw.LISTED_ARTICLES, reads=inputs.ARTICLES)
+def listed_articles(intake: Intake) -> pd.DataFrame:
+    return lists.read_articles(intake)
 
 
-@table_asset(raw.TMDB_FILMS, group="raw", files=tmdb.PATTERNS)
-def tmdb_films(folders: Folders) -> pd.DataFrame:
-    return tmdb.read_tmdb(folders.settings.data)
+@raw_asset(raw.TMDB_FILMS, reads=inputs.TMDB)
+def tmdb_films(intake: Intake) -> pd.DataFrame:
+    return tmdb.read_tmdb(intake)
 
 
-@table_asset(raw.OSCARS, group="raw", files=lists.OSCAR_PATTERNS)
-def oscars(folders: Folders) -> pd.DataFrame:
-    return lists.read_oscars(folders.settings.data)
+@raw_asset(raw.OSCARS, reads=inputs.OSCARS)
+def oscars(intake: Intake) -> pd.DataFrame:
+    return lists.read_oscars(intake)
 
 
-@table_asset(raw.PAGEVIEW_FILES, raw.WIKIPREDICT_FILMS, group="raw", files=pageview_reader.PATTERNS)
-def pageview_files(folders: Folders) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return pageview_reader.read_pageview_files(folders.settings.data)
+@raw_asset(raw.PAGEVIEW_FILES, raw.WIKIPREDICT_FILMS, reads=inputs.PAGEVIEWS)
+def pageview_files(intake: Intake) -> Frames:
+    return read_pageview_files(intake)
 
 
-@table_asset(raw.OVERRIDES, group="raw", files=lists.OVERRIDE_PATTERNS)
-def overrides(folders: Folders, markets: pd.DataFrame) -> pd.DataFrame:
-    return lists.read_overrides(folders.settings.data, markets)
+@raw_asset(raw.OVERRIDES, reads=inputs.OVERRIDES)
+def overrides(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
+    return lists.read_overrides(intake, markets)
 
 
-@table_asset(raw.LISTED_CALENDAR, group="raw", files=calendar.PATTERNS)
-def listed_calendar(folders: Folders, markets: pd.DataFrame) -> pd.DataFrame:
-    return calendar.read_listed_calendar(folders.settings.data, markets)
+@raw_asset(raw.LISTED_CALENDAR, reads=inputs.CALENDAR)
+def listed_calendar(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
+    return calendar.read_listed_calendar(intake, markets)
 
 
-@table_asset(
+@raw_asset(raw.PROFESSIONAL_FORECASTS, reads=inputs.BENCHMARKS)
+def professional_forecasts(intake: Intake) -> pd.DataFrame:
+    return lists.read_professional_forecasts(intake)
+
+
+@raw_asset(studies.JOSHI_FILMS, studies.JOSHI_REVIEWS, reads=inputs.JOSHI)
+def joshi_films(intake: Intake) -> Frames:
+    return joshi.read_joshi(intake)
+
+
+@raw_asset(studies.WORD_SENTIMENTS, reads=inputs.LEXICON)
+def word_sentiments(intake: Intake) -> pd.DataFrame:
+    return sentiwordnet.read_sentiwordnet(intake)
+
+
+@raw_asset(studies.TMDB_5000, reads=inputs.TMDB_5000)
+def tmdb_5000(intake: Intake) -> pd.DataFrame:
+    return tmdb5000.read_tmdb_5000(intake)
+
+
+_READ_FROM_FILES = (
+    raw.MARKETS,
+    raw.CHART_ROWS,
+    raw.LISTED_ARTICLES,
+    raw.TMDB_FILMS,
+    raw.OSCARS,
+    raw.PAGEVIEW_FILES,
+    raw.OVERRIDES,
+    raw.LISTED_CALENDAR,
     raw.PROFESSIONAL_FORECASTS,
-    group="raw",
-    files=[f"{up}benchmarks/{name}" for up in ("", "../") for name in lists.BENCHMARK_PATTERNS],
+    studies.JOSHI_FILMS,
+    studies.WORD_SENTIMENTS,
+    studies.TMDB_5000,
+    DUMP_FILES,
 )
-def professional_forecasts(folders: Folders) -> pd.DataFrame:
-    return lists.read_professional_forecasts(folders.settings.benchmarks)
+
+
+@raw_asset(
+    raw.INPUT_PROBLEMS,
+    after=[*_READ_FROM_FILES, OTHER_FILES],
+    display=Display(lambda rows: {"refused": rows["refused"].sum()}),
+)
+def input_problems(folders: Folders) -> pd.DataFrame:
+    stamps = [stamp for table in _READ_FROM_FILES for stamp in folders.store.stamps(table).values()]
+    return gather_problems(folders.settings, stamps)

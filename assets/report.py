@@ -1,9 +1,12 @@
 """The report: the page that the daily refresh leaves in the home."""
 
+from collections.abc import Sequence
+
 import dagster as dg
 import pandas as pd
 
-from assets.partitions import run_date
+from assets.recipe import DAILY
+from assets.request import Request
 from assets.table_asset import table_asset
 from marquee.forecasting.engine import INPUT_TABLES
 from marquee.tables import catalog, forecasts, live, models, raw, studies
@@ -15,6 +18,7 @@ _SHOWN = (
     catalog.UNMATCHED,
     catalog.PROBLEMS,
     live.SERVICE_STATUS,
+    raw.INPUT_PROBLEMS,
     raw.PROFESSIONAL_FORECASTS,
     forecasts.FORECASTS,
     forecasts.SCORECARD,
@@ -34,11 +38,22 @@ _SHOWN = (
 )
 
 
-@table_asset(REPORT, group="outputs", after=_SHOWN, daily=True)
-def report(context: dg.AssetExecutionContext, folders: Folders) -> pd.DataFrame:
+@table_asset(
+    REPORT,
+    group="outputs",
+    layer="report",
+    after=_SHOWN,
+    tags=[DAILY],
+    note="Materializing it first brings the other tables up to date.",
+)
+def report(
+    context: dg.AssetExecutionContext, request: Request, folders: Folders, outdated_tables: Sequence[str]
+) -> pd.DataFrame:
     from marquee.report.page import write_report  # Altair is slow to import, and most runs skip this asset
 
-    day, path = run_date(context), folders.settings.home / REPORT_FILE
-    films = write_report(folders.settings, day, path)
+    path = folders.settings.home / REPORT_FILE
+    films = write_report(folders.settings, request.today, path, outdated_tables)
     context.add_asset_metadata({"page": dg.MetadataValue.path(path), "films": films}, REPORT.name)
-    return pd.DataFrame({"as_of": [pd.Timestamp(day)], "films": films, "bytes": path.stat().st_size})
+    return pd.DataFrame(
+        {"as_of": [pd.Timestamp(request.today)], "films": films, "bytes": path.stat().st_size}
+    )

@@ -7,8 +7,8 @@ import pandas as pd
 from marquee.evaluation.backtest import errors_by, run_backtest
 from marquee.features.masks import without
 from marquee.forecasting.training import train_vintages
-from marquee.settings import Settings
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from marquee.tables.features import FEATURES, GROUPS
 from marquee.tables.forecasts import FORECASTER
 from marquee.tables.models import CUMULATIVE_VIEWS

@@ -18,10 +18,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.harness import Comparison, measure, side_by_side
-from marquee.atomic import replacing
 from marquee.sources.dumps.lines import Title
 from marquee.sources.dumps.names import COMPLETE
 from marquee.sources.dumps.scan import scan_file
+from marquee.storage.atomic import replacing
 
 CACHE = Path(tempfile.gettempdir()) / "marquee-benchmarks"
 PIECE_MEGABYTES = 10

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.demo.world import GENRES
-from marquee.settings import GENERATED_MARKER, GENERATED_NOTE
+from marquee.storage.home import GENERATED_MARKER, GENERATED_NOTE
 
 LAST_DAY = pd.Timestamp("2024-12-30")
 _SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvwz" for vowel in "aeiou"]

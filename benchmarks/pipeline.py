@@ -8,12 +8,14 @@ import pandas as pd
 
 from benchmarks.harness import Comparison, side_by_side
 from benchmarks.inputs import LAST_DAY, write_input
-from marquee.settings import Settings
-from marquee.store import Store, rows_digest
+from marquee.storage.digests import rows_digest
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from marquee.tables import all_tables
 from pipelines.definitions import build_definitions
-from pipelines.instance import home_instance, run_job
-from pipelines.update import QUIET
+from pipelines.driver import QUIET
+from pipelines.instance import home_instance
+from pipelines.launch import run_job
 
 YEARS = range(2000, 2025)
 

@@ -12,12 +12,15 @@ from typing import Any
 from benchmarks.harness import measure
 from benchmarks.inputs import write_input
 from marquee.catalog.matching import match_releases
+from marquee.catalog.merging import usual_units
 from marquee.catalog.openings import merge_charts
 from marquee.features.build import past_features
 from marquee.features.knowledge import Knowledge
+from marquee.sources import inputs
 from marquee.sources.boxoffice import read_boxoffice
+from marquee.sources.intake import Intake
 from marquee.sources.lists import read_articles
-from marquee.sources.markets import read_markets
+from marquee.sources.markets import built_in_markets
 from marquee.sources.pageview_files import read_pageview_files
 from marquee.sources.tmdb import read_tmdb
 from marquee.tables.raw import OSCARS, OVERRIDES
@@ -34,13 +37,20 @@ def steps(data: Path) -> None:
         )
         return result
 
-    markets, films = read_markets(), timed("film records", read_tmdb, data)
-    rows, _ = timed("reading charts", read_boxoffice, data, markets)
+    markets, films = built_in_markets(), timed("film records", read_tmdb, Intake(inputs.TMDB, data))
+    rows, _ = timed("reading charts", read_boxoffice, Intake(inputs.CHARTS, data), markets)
     openings, weekends, _ = timed("merging", merge_charts, rows, markets)
     releases = timed(
-        "matching", match_releases, openings, markets, read_articles(data), films, OVERRIDES.empty()
+        "matching",
+        match_releases,
+        openings,
+        markets,
+        read_articles(Intake(inputs.ARTICLES, data)),
+        films,
+        OVERRIDES.empty(),
     )
-    knowledge = Knowledge(markets, releases, weekends, films, read_pageview_files(data)[0], OSCARS.empty())
+    views = read_pageview_files(Intake(inputs.PAGEVIEWS, data))[0]
+    knowledge = Knowledge(markets, releases, weekends, films, views, OSCARS.empty(), usual_units(releases))
     timed("features", past_features, releases, knowledge)
 
 

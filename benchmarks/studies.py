@@ -16,6 +16,8 @@ from marquee.features.reviewed_films import with_reviews
 from marquee.models.competition import CompetitionAdjuster
 from marquee.models.fruit_flies import search
 from marquee.models.grnn import FruitFlyGRNN, fold_numbers
+from marquee.sources import inputs
+from marquee.sources.intake import Intake
 from marquee.sources.joshi import read_joshi
 from marquee.sources.sentiwordnet import read_sentiwordnet
 from marquee.sources.tmdb5000 import read_tmdb_5000
@@ -51,8 +53,10 @@ def _generated_films() -> tuple[pd.DataFrame, pd.DataFrame]:
         write_study_inputs(data, seed=0)
         (data / "joshi/movies-data-v1.0.tar.gz").write_bytes(joshi_archive(random, films=1718))
         (data / "tmdb/tmdb_5000_movies.csv").write_bytes(tmdb_movies(random, films=3420))
-        reviewed = with_reviews(*read_joshi(data), read_sentiwordnet(data))
-        return reviewed, grnn_study.study_films(read_tmdb_5000(data))
+        reviewed = with_reviews(
+            *read_joshi(Intake(inputs.JOSHI, data)), read_sentiwordnet(Intake(inputs.LEXICON, data))
+        )
+        return reviewed, grnn_study.study_films(read_tmdb_5000(Intake(inputs.TMDB_5000, data)))
 
 
 def _search(features: np.ndarray, high: np.ndarray) -> tuple[float, float]:

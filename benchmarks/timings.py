@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.inputs import write_input
 from marquee.api import Marquee
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.catalog import RELEASES
 
 

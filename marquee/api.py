@@ -12,12 +12,13 @@ from rapidfuzz import process
 from marquee.errors import MarqueeError, NotEnoughData
 from marquee.forecasting.engine import Engine, Forecasts
 from marquee.frames import DAY
-from marquee.settings import Settings
 from marquee.sources.calendar import DEFAULT_MARKET, read_calendar
 from marquee.sources.markets import market_code
 from marquee.sources.titles import title_key, title_keys
 from marquee.sources.values import parse_day
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.migrations import migrate
+from marquee.storage.store import Store
 from marquee.tables.forecasts import FORECASTER
 
 Day = str | date
@@ -42,6 +43,7 @@ class Marquee:
 
     def __init__(self, home: str | Path | None = None) -> None:
         settings = Settings.load(home=home, or_demo=True)
+        migrate(settings.home)
         self.generated = settings.home_is_generated
         """Whether the home holds the demo's fictional films."""
         self._engine = Engine(Store(settings.home))

@@ -18,3 +18,22 @@ class InputError(MarqueeError):
 
 class NotEnoughData(MarqueeError, ValueError):
     """There are too few films to fit a model."""
+
+
+class SchemaError(MarqueeError):
+    """Rows do not fit their table. It is a fault of the code that built them."""
+
+    def __init__(self, table: str, faults: list[str]) -> None:
+        super().__init__(table, faults)
+        self.table, self.faults = table, faults
+
+    def __str__(self) -> str:
+        return f"The new {self.table} table breaks its schema: {'; '.join(self.faults)}."
+
+
+class DamagedTable(MarqueeError):
+    """A stored file is not as it was written."""
+
+
+class Incomplete(MarqueeError):
+    """An update did all that it could, but input was refused or an asset failed."""

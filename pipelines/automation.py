@@ -2,17 +2,21 @@
 
 import time
 import warnings
-from datetime import UTC, datetime
+from collections.abc import Sequence
 
 import dagster as dg
 
-from assets.freshness import Freshness
-from assets.table_asset import RECIPES
-from marquee.settings import Settings
-from marquee.sources.files import find_files
+from assets.freshness import Snapshot
+from assets.partitions import LEDGER_DAYS, RELEASE_YEARS, filled_partitions
+from assets.recipe import Recipe
+from assets.request import Request, utc_today
+from marquee.sources import inputs
 from marquee.sources.services.settings import ServiceSettings
-from marquee.store import digest
+from marquee.storage.digests import digest
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from pipelines import jobs
+from pipelines.state import backfill_is_running, report_inputs, wanted_keys
 
 AT_REST_SECONDS = 5
 """A file that changed more recently may still be being copied."""
@@ -34,23 +38,33 @@ def daily_schedule(settings: Settings) -> dg.ScheduleDefinition:
     return every_day
 
 
-def input_sensor(settings: Settings) -> dg.SensorDefinition:
+def input_sensor(settings: Settings, recipes: Sequence[Recipe]) -> dg.SensorDefinition:
+    readers = [recipe for recipe in recipes if recipe.inputs]
+
     def input_changed(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        readers = {recipe for recipe in RECIPES.values() if recipe.files}
-        paths = find_files(settings.data, *{pattern for recipe in readers for pattern in recipe.files})
-        states = [
-            (str(path), path.stat().st_size, path.stat().st_ctime, path.stat().st_mtime) for path in paths
-        ]
+        instance, today = context.instance, utc_today()
+        instance.add_dynamic_partitions(str(LEDGER_DAYS.name), [str(today)])
+        states = [path.stat() for kind in inputs.ALL for path in kind.files(settings)]
         if not states:
             return dg.SkipReason(f"There are no input files in {settings.data}.")
-        if any(abs(time.time() - changed) < AT_REST_SECONDS for _, _, *times in states for changed in times):
+        changes = [moment for state in states for moment in (state.st_ctime, state.st_mtime)]
+        if any(abs(time.time() - moment) < AT_REST_SECONDS for moment in changes):
             return dg.SkipReason("A file is still being written.")
-        freshness = Freshness(settings, datetime.now(UTC).date())
-        if not any(freshness.stale(recipe, [()]) for recipe in readers if not recipe.tables[0].partition_by):
+        snapshot = Snapshot.take(settings, readers, today)
+        report_inputs(instance, snapshot.input_versions)
+        years = wanted_keys(filled_partitions(Store(settings.home)), Request()).get(str(RELEASE_YEARS.name))
+        in_step = years == instance.get_dynamic_partitions(str(RELEASE_YEARS.name)) or backfill_is_running(
+            instance
+        )
+        stale = [recipe for recipe in readers if snapshot.stale(recipe, [()])]
+        if in_step and not stale:
             return dg.SkipReason("The tables already hold every input file.")
-        if digest(states) == context.cursor:
+        state = digest(
+            sorted(snapshot.input_versions.values()), [recipe.code_version for recipe in readers], bool(stale)
+        )
+        if state == context.cursor:
             return dg.SkipReason("A run was already started for these files. If it failed, its log says why.")
-        context.update_cursor(digest(states))
+        context.update_cursor(state)
         return dg.RunRequest()
 
     # Dagster warns about a parameter that it passes itself, when it binds resources to the sensor's job.

@@ -3,43 +3,46 @@
 import dagster as dg
 
 import assets
-from assets.partitions import partitions_of
-from marquee.settings import Settings
-from marquee.sources.markets import read_markets
-from marquee.tables import all_tables
+from assets import outside
+from marquee.storage.home import Settings
 from pipelines import automation, jobs
-from pipelines.stages import STAGES
+from pipelines.catch_up import outdated_tables
+from pipelines.driver import Driver
+from pipelines.stages import STAGE_JOBS, recipes_by_stage
 from resources.folders import Folders
 from resources.parquet import ParquetIOManager
-from resources.scanner import scanner_resources
-from resources.services import service_resources
+from resources.scanner import Scanner
+from resources.services import services_resource
+
+
+def table_assets() -> list[dg.AssetsDefinition]:
+    return [
+        each for each in dg.load_assets_from_package_module(assets) if isinstance(each, dg.AssetsDefinition)
+    ]
 
 
 def build_definitions(settings: Settings) -> dg.Definitions:
-    markets = read_markets(settings.data)["market"].tolist()
-    folders = Folders(data=str(settings.data), home=str(settings.home))
-
-    def with_markets(spec: dg.AssetSpec) -> dg.AssetSpec:
-        return spec.replace_attributes(partitions_def=partitions_of(all_tables()[spec.key.path[-1]], markets))
-
-    found = [
-        each for each in dg.load_assets_from_package_module(assets) if isinstance(each, dg.AssetsDefinition)
-    ]
-    return dg.Definitions(
-        assets=[each.map_asset_specs(with_markets) if each.partitions_def else each for each in found],
+    folders, tables = Folders(data=str(settings.data), home=str(settings.home)), table_assets()
+    # The driver runs stages of the very definitions that hold it.
+    driver = Driver(settings, recipes_by_stage(tables), lambda name: built.resolve_job_def(name))
+    built: dg.Definitions = dg.Definitions(
+        assets=[*outside.SOURCES, *outside.INPUTS, *tables],
         asset_checks=dg.load_asset_checks_from_package_module(assets),
-        jobs=[jobs.update, jobs.backfill, jobs.daily_refresh, *STAGES],
+        jobs=[jobs.update, jobs.backfill, jobs.daily_refresh, *STAGE_JOBS],
         schedules=[automation.daily_schedule(settings)],
-        sensors=[automation.input_sensor(settings)],
+        sensors=[automation.input_sensor(settings, driver.recipes)],
         resources={
             "folders": folders,
             "io_manager": ParquetIOManager(folders=folders),
-            **service_resources(settings),
-            **scanner_resources(settings),
+            "services": services_resource(settings),
+            "scanner": Scanner.from_environment(),
+            "driver": dg.ResourceDefinition.hardcoded_resource(driver, "Runs the stages that are stale."),
+            "outdated_tables": outdated_tables,
         },
         # Assets are short and share one lock; a process for each would cost more than it saves.
         executor=dg.in_process_executor,
     )
+    return built
 
 
 @dg.definitions

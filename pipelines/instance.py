@@ -1,55 +1,63 @@
-"""The Dagster instance in the home, and running a job on it from the command line."""
+"""The Dagster instance that records a home's runs."""
 
+import logging
+import os
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import dagster as dg
 import sqlalchemy
+import yaml
+from filelock import FileLock
 
-from marquee.atomic import replacing
-from marquee.settings import Settings
-from pipelines.definitions import build_definitions
-from pipelines.update import QUIET
-from resources.folders import writing
+from marquee.storage.atomic import replacing
+from marquee.storage.home import Settings
 
 _DEFAULTS = Path(__file__).with_name("instance.yaml")
+log = logging.getLogger("marquee")
 
 
-def instance_folder(settings: Settings) -> Path:
-    """The home's DAGSTER_HOME. Its dagster.yaml is written once and is then the user's to edit."""
-    config = settings.home / "dagster" / "dagster.yaml"
+@contextmanager
+def instance_folder(settings: Settings) -> Iterator[Path]:
+    """A DAGSTER_HOME whose instance keeps its runs in the home.
+
+    A home is data, and a dagster.yaml can name any module to import. So the home's own is used only if DAGSTER_HOME
+    points at it, as in the deployment. Otherwise Marquee's settings stand in, from a folder of their own.
+    """
+    folder = settings.home / "dagster"
+    config = folder / "dagster.yaml"
     if not config.exists():
         with replacing(config) as draft:
             draft.write_bytes(_DEFAULTS.read_bytes())
-    return config.parent
+    if (named := os.environ.get("DAGSTER_HOME")) and Path(named).expanduser().resolve() == folder.resolve():
+        yield folder
+        return
+    if config.read_bytes() != _DEFAULTS.read_bytes():
+        log.warning("%s is not used. If you trust it, set DAGSTER_HOME to its folder.", config)
+    storage = {
+        "storage": {"sqlite": {"base_dir": str(folder)}},
+        "local_artifact_storage": {
+            "module": "dagster._core.storage.root",
+            "class": "LocalArtifactStorage",
+            "config": {"base_dir": str(folder)},
+        },
+    }
+    with tempfile.TemporaryDirectory(prefix="marquee-") as own:
+        Path(own, config.name).write_bytes(_DEFAULTS.read_bytes() + yaml.safe_dump(storage).encode())
+        yield Path(own)
 
 
 @contextmanager
 def home_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
-    """The home's instance, with the home's lock held."""
-    with (
-        writing(settings),
-        _quick_sqlite(),
-        dg.DagsterInstance.from_config(str(instance_folder(settings))) as instance,
-    ):
-        yield instance
-
-
-def run_job(
-    settings: Settings,
-    name: str,
-    config: dict[str, Any] | None = None,
-    partition: str | None = None,
-    tags: dict[str, str] | None = None,
-) -> None:
-    """Run `update`, `backfill` or `daily_refresh` here, recorded where `marquee ui` shows it."""
-    with home_instance(settings) as instance:
-        job = build_definitions(settings).resolve_job_def(name)
-        ops = {"ops": {job.nodes[0].name: {"config": config}}} if config else {}
-        job.execute_in_process(QUIET | ops, instance, partition_key=partition, tags=tags)
+    with instance_folder(settings) as folder, _quick_sqlite():
+        with FileLock(settings.home / "dagster" / "opening.lock"):  # the first to open it creates its tables
+            instance = dg.DagsterInstance.from_config(str(folder))
+            instance.get_asset_records([])
+        with instance:
+            yield instance
 
 
 @contextmanager

@@ -7,32 +7,28 @@ from contextlib import contextmanager
 from datetime import date
 
 from marquee.errors import MarqueeError
-from marquee.live.grosses import update_grosses
 from marquee.live.services import CONTACT_ADVICE, Services
-from marquee.settings import Settings
 from marquee.sources.services import tmdb
 from marquee.sources.services.settings import ServiceSettings
+from marquee.storage.home import Settings
+from resources.services import GENERATED_REASON
 
 log = logging.getLogger("marquee")
 
 
 def may_go_online(settings: Settings) -> bool:
     if settings.input_is_generated:
-        log.info("The films are generated, so no service is asked about them.")
+        log.info(GENERATED_REASON)
     return not settings.input_is_generated
 
 
-def prepare_refresh(settings: Settings, day: date) -> None:
-    """New grosses must be in the input folder before the stages look at it."""
-    config = _announced_settings()
-    if not config.contact:
+def announce_refresh() -> None:
+    if not _announced_settings().contact:
         log.warning(
             "Without a contact Wikimedia allows only 10 calls a minute, so a first refresh can take an hour. "
             "%s to get 200.",
             CONTACT_ADVICE,
         )
-    with Services(settings, config, day) as services:
-        update_grosses(services, settings.data)
 
 
 @contextmanager

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import dagster as dg
 import pandas as pd
 
-from marquee.store import Partition
+from marquee.storage.stamped_file import Stamp
+from marquee.storage.store import Partition
 from marquee.tables import all_tables
 from resources.folders import Folders
 
 
 @dataclass(frozen=True)
 class Built:
-    """For each partition to replace, its rows and the digest of what they were built from."""
+    """For each partition to replace, its rows and their stamp."""
 
-    parts: dict[Partition, tuple[pd.DataFrame, str]]
+    parts: dict[Partition, tuple[pd.DataFrame, Stamp]]
 
 
 class ParquetIOManager(dg.ConfigurableIOManager):
@@ -22,9 +23,9 @@ class ParquetIOManager(dg.ConfigurableIOManager):
 
     def handle_output(self, context: dg.OutputContext, obj: Built) -> None:
         table, store = all_tables()[context.asset_key.path[-1]], self.folders.store
-        for partition, (rows, built_from) in obj.parts.items():
-            store.write(table, rows, partition, built_from)
+        for partition, (rows, stamp) in obj.parts.items():
+            store.write(table, rows, partition, stamp)
 
     def load_input(self, context: dg.InputContext) -> pd.DataFrame:
-        """The whole table: a release's features draw on every earlier year and on other markets."""
+        """The whole table, whatever the partitions of the run."""
         return self.folders.store.read(all_tables()[context.asset_key.path[-1]])

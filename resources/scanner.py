@@ -4,7 +4,6 @@ import os
 
 import dagster as dg
 
-from marquee.settings import Settings
 from marquee.sources.dumps.workers import Workers
 
 
@@ -20,7 +19,3 @@ class Scanner(dg.ConfigurableResource):
     @property
     def workers(self) -> Workers:
         return Workers(self.scheduler)
-
-
-def scanner_resources(settings: Settings) -> dict[str, object]:
-    return {"scanner": Scanner.from_environment()}

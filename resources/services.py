@@ -6,9 +6,11 @@ from datetime import date
 
 import dagster as dg
 
-from marquee.live.services import Services
-from marquee.settings import Settings
+from marquee.live.services import CONTACT_ADVICE, Services
 from marquee.sources.services.settings import ServiceSettings
+from marquee.storage.home import Settings
+
+GENERATED_REASON = "The films are generated, so no service is asked about them."
 
 
 class LiveServices(ExitStack):
@@ -19,13 +21,21 @@ class LiveServices(ExitStack):
         self.config, self._settings = config, settings
         self._opened: dict[date, Services] = {}
 
+    def why_not_asked(self, by_hand: bool) -> str:
+        """Empty if they may be asked."""
+        if self._settings.input_is_generated:
+            return GENERATED_REASON
+        if by_hand and not self.config.contact:
+            return f"Without a contact the services could take an hour. {CONTACT_ADVICE}, or run `marquee refresh`."
+        return ""
+
     def on(self, day: date) -> Services:
         if day not in self._opened:
             self._opened[day] = self.enter_context(Services(self._settings, self.config, day))
         return self._opened[day]
 
 
-def service_resources(settings: Settings) -> dict[str, object]:
+def services_resource(settings: Settings) -> dg.ResourceDefinition:
     config = ServiceSettings.load()
 
     @dg.resource(description="DBpedia, Wikidata, Wikipedia, the Pageviews API and, with a token, TMDB.")
@@ -33,4 +43,4 @@ def service_resources(settings: Settings) -> dict[str, object]:
         with LiveServices(settings, config) as opened:
             yield opened
 
-    return {"services": services}
+    return services

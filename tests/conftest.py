@@ -1,12 +1,17 @@
 import os
+from collections import defaultdict
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
+import dagster as dg
 import pytest
 from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import settings
 
+from pipelines import definitions, launch
 from pipelines.cli import main
+from pipelines.plan import ancestors
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DEMO_DAY = "2025-06-02"
@@ -54,3 +59,34 @@ def demo_home(marquee, tmp_path_factory):
             result = marquee("demo", "--home", home, "--data", home / "data", "--date", DEMO_DAY)
             printed.write_text(result.output, encoding="utf-8")
     return home
+
+
+@pytest.fixture
+def only(monkeypatch):
+    """Narrows updates to the assets that the named tables rest on, which saves most of Dagster's time."""
+    whole = definitions.recipes_by_stage
+
+    def narrow(*tables):
+        def narrowed(assets):
+            stages = whole(assets)
+            needed = (
+                ancestors(stages, tables)
+                if tables
+                else {each.name for stage in stages.values() for each in stage}
+            )
+            return {
+                name: [each for each in recipes if each.name in needed] for name, recipes in stages.items()
+            }
+
+        monkeypatch.setattr(definitions, "recipes_by_stage", narrowed)
+
+    return narrow
+
+
+@pytest.fixture
+def instances(monkeypatch):
+    """Each home's runs are recorded in memory, which is quicker, and where the test can read them."""
+    with ExitStack() as stack:
+        by_home = defaultdict(lambda: stack.enter_context(dg.DagsterInstance.ephemeral()))
+        monkeypatch.setattr(launch, "home_instance", lambda folders: nullcontext(by_home[folders.home]))
+        yield by_home

@@ -6,8 +6,27 @@ import textwrap
 import pandas as pd
 
 from marquee.catalog.openings import merge_charts
+from marquee.errors import InputError
+from marquee.sources import inputs
 from marquee.sources.boxoffice import read_boxoffice
+from marquee.sources.intake import Intake
 from marquee.sources.markets import read_markets
+
+KINDS = {
+    "read_markets": inputs.MARKETS,
+    "read_boxoffice": inputs.CHARTS,
+    "read_listed_calendar": inputs.CALENDAR,
+    "read_articles": inputs.ARTICLES,
+    "read_overrides": inputs.OVERRIDES,
+    "read_oscars": inputs.OSCARS,
+    "read_tmdb": inputs.TMDB,
+    "read_pageview_files": inputs.PAGEVIEWS,
+    "read_dumps": inputs.DUMPS,
+    "read_professional_forecasts": inputs.BENCHMARKS,
+    "read_joshi": inputs.JOSHI,
+    "read_sentiwordnet": inputs.LEXICON,
+    "read_tmdb_5000": inputs.TMDB_5000,
+}
 
 
 def write(folder, name, text, encoding="utf-8"):
@@ -17,13 +36,34 @@ def write(folder, name, text, encoding="utf-8"):
     return path
 
 
+def read_whole(reader, folder, *arguments):
+    """What the reader makes of an input folder. Anything that it refuses is raised."""
+    intake = Intake(KINDS[reader.__name__], folder)
+    tables = reader(intake, *arguments)
+    for problem in intake.problems:
+        if problem["refused"]:
+            raise InputError(problem["file"], problem["problem"], problem.get("line"))
+    return tables
+
+
 def merged(folder):
     """The openings, weekends and problems of an input folder."""
-    markets = read_markets(folder)
-    rows, rejected = read_boxoffice(folder, markets)
+    markets = read_whole(read_markets, folder)
+    rows, rejected = read_whole(read_boxoffice, folder, markets)
     openings, weekends, problems = merge_charts(rows, markets)
     return openings, weekends, pd.concat([rejected, problems])
 
 
 def printed(result):
     return pd.read_csv(io.StringIO(result.stdout), keep_default_na=False, na_values=[""])
+
+
+def rows_of(table, frame=None, **columns):
+    """Rows of a table from the columns that a test cares about."""
+    rows = pd.DataFrame(columns) if frame is None else frame.assign(**columns)
+    for column in table.columns:
+        if column.name not in rows:
+            rows[column.name] = {"integer": 0, "flag": False}.get(column.kind)
+        elif column.kind == "date":
+            rows[column.name] = pd.to_datetime(rows[column.name])
+    return table.conform(rows)

@@ -11,6 +11,7 @@ from marquee.catalog.titles import in_years, match_titles
 from marquee.frames import look_up
 from marquee.sources.lists import NO_MATCH
 from marquee.sources.titles import title_keys
+from marquee.tables.catalog import UNMATCHED
 
 _SHORTEST_FEATURE = 35
 
@@ -125,7 +126,7 @@ def list_unmatched(matches: pd.DataFrame) -> pd.DataFrame:
     lines = [
         _csv_line(*cells) for cells in zip(rows["market"], rows["title"], rows["year"], guesses, strict=True)
     ]
-    return rows.assign(reason=rows["article_match"], override=lines).sort_values(
+    return UNMATCHED.conform(rows.assign(reason=rows["article_match"], override=lines)).sort_values(
         ["market", "opening_gross"], ascending=False, kind="stable"
     )
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from marquee.frames import has_rows, look_up
 from marquee.sources.titles import title_keys
-from marquee.tables.catalog import PAGEVIEWS
+from marquee.tables.catalog import ARTICLES, CALENDAR, PAGEVIEWS, RELEASED_FILMS
 
 _SAME_RELEASE = pd.Timedelta(days=365)
 
@@ -43,7 +43,7 @@ def merge_articles(listed: pd.DataFrame, live: pd.DataFrame, counts: pd.DataFram
     known_as = names.groupby("film")["known_as"].agg(
         lambda each: "|".join(sorted(set("|".join(each).split("|"))))
     )
-    return rows.groupby("film").first().assign(known_as=known_as).sort_values(key)
+    return ARTICLES.conform(rows.groupby("film").first().assign(known_as=known_as).sort_values(key))
 
 
 def merge_films(*sources: pd.DataFrame) -> pd.DataFrame:
@@ -101,8 +101,10 @@ def same_releases(rows: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
 def merge_calendars(listed: pd.DataFrame, live: pd.DataFrame) -> pd.DataFrame:
     """The user's rows, and the services' rows for other films. Both must already be matched."""
     rows = pd.concat([listed, live.drop(same_releases(live, listed).index)])
-    return rows.drop_duplicates(["market", "title", "release_date"]).sort_values(
-        ["release_date", "market", "title"]
+    return (
+        CALENDAR.conform(rows)
+        .drop_duplicates(["market", "title", "release_date"])
+        .sort_values(["release_date", "market", "title"])
     )
 
 
@@ -118,15 +120,21 @@ def with_language(releases: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame
     )
 
 
-def in_usual_unit(releases: pd.DataFrame) -> pd.DataFrame:
-    """The openings in each market's commonest unit: units never mix in one model."""
-    opened = releases[releases["opening_gross"] > 0]
-    usual = (
-        opened.groupby(["market", "unit"])
-        .size()
-        .sort_values(kind="stable")
-        .reset_index()
-        .groupby("market")["unit"]
-        .last()
-    )
-    return opened[opened["unit"] == look_up(opened["market"], usual)]
+def released_films(matches: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
+    """Filed by their first release, which says what years a record bears on; its own year may be far off."""
+    first_years = matches.groupby("film_id")["year"].min().rename("first_release_year")
+    return RELEASED_FILMS.conform(films.join(first_years, on="film_id", how="inner"))
+
+
+def usual_units(releases: pd.DataFrame) -> pd.DataFrame:
+    """Each market's commonest unit among its openings."""
+    counts = releases[releases["opening_gross"] > 0].groupby(["market", "unit"]).size()
+    return counts.sort_values(kind="stable").reset_index().groupby("market", as_index=False)["unit"].last()
+
+
+def in_usual_unit(releases: pd.DataFrame, units: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The openings in each market's unit, by default the commonest among them: units never mix in one model."""
+    usual = (usual_units(releases) if units is None else units).set_index("market")["unit"]
+    return releases[
+        (releases["opening_gross"] > 0) & (releases["unit"] == look_up(releases["market"], usual))
+    ]

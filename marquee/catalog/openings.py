@@ -50,7 +50,7 @@ def merge_charts(
     runs = weekends.drop(columns="market").join(
         openings[["market", "year", "release_id", "title"]], on="release", how="inner"
     )
-    problems = PROBLEMS.concat([left_out, superseded, _disagreements(openings, figures)])
+    problems = pd.concat(map(PROBLEMS.conform, [left_out, superseded, _disagreements(openings, figures)]))
     return (
         OPENINGS.conform(openings.sort_values(["market", "year", "release_date", "release_id"])),
         RUNS.conform(runs.sort_values(["release_id", "weekend"])),

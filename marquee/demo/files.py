@@ -13,7 +13,7 @@ from marquee.demo.dumps import write_dumps
 from marquee.demo.studies import write_study_inputs
 from marquee.demo.world import GENRES, World, make_world
 from marquee.frames import DAY
-from marquee.settings import GENERATED_MARKER, GENERATED_NOTE
+from marquee.storage.home import GENERATED_MARKER, GENERATED_NOTE
 
 _WEEKS_IN_RELEASE = 5
 

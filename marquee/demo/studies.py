@@ -11,7 +11,7 @@ import pandas as pd
 from lxml import etree
 from lxml.builder import E
 
-from marquee.atomic import replacing
+from marquee.storage.atomic import replacing
 
 _FIRST_WORDS = ["Amber", "Hollow", "Paper", "Velvet", "Copper", "Winter", "Salt", "Marble", "Quiet", "Ninth"]
 _SECOND_WORDS = ["Lantern", "Orchard", "Ferry", "Compass", "Meridian", "Heron", "Signal", "Attic", "Tide"]

@@ -13,8 +13,8 @@ from sklearn.base import BaseEstimator
 from marquee.errors import NotEnoughData
 from marquee.evaluation.competition_study import best_setting, grid_search
 from marquee.models.competition import CompetitionAdjuster
-from marquee.settings import Settings
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from marquee.tables.catalog import FILMS, RELEASES
 from marquee.tables.forecasts import BACKTEST
 

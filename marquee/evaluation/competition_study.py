@@ -142,4 +142,4 @@ def tree_nodes(adjuster: CompetitionAdjuster) -> pd.DataFrame:
         for child, sign in [(tree.children_left[number], "≤"), (tree.children_right[number], ">")]:
             condition = f"{feature} {sign} {threshold:.3g}"
             nodes[child] |= {"parent": number, "depth": node["depth"] + 1, "condition": condition}
-    return pd.DataFrame(nodes)
+    return tables.COMPETITION_TREE.pad(pd.DataFrame(nodes))

@@ -9,7 +9,7 @@ import pandas as pd
 from marquee.catalog.merging import in_usual_unit
 from marquee.features.cumulative import DAYS, cumulative_views
 from marquee.models.regression import LOG_TERMS, MIN_FILMS, OpeningRegression
-from marquee.tables.models import PAGEVIEWS_RESULTS
+from marquee.tables.models import DAILY_REGRESSIONS, PAGEVIEWS_RESULTS, REGRESSION_ERRORS
 
 INPUTS = ["opening_theaters", "views"]
 
@@ -42,13 +42,15 @@ def fit_daily(
             fit["log_intercept"] = model.intercept_
         fits.append(fit)
     scored = films.assign(actual=gross, relative_error=errors[""], log_relative_error=errors["log_"])
-    return pd.DataFrame(fits), scored.dropna(subset="relative_error")
+    return DAILY_REGRESSIONS.pad(pd.DataFrame(fits)), REGRESSION_ERRORS.conform(
+        scored.dropna(subset="relative_error")
+    )
 
 
 def pageviews_study(pack: pd.DataFrame, releases: pd.DataFrame, pageviews: pd.DataFrame) -> pd.DataFrame:
     """The paper's tests on the wikipredict films: in the US, without the top 100, and in the UK."""
     own_counts = pageviews[pageviews["method"] == "wikipredict"]
-    pack = pack.assign(market="US", unit="USD")
+    pack = pack.assign(market="US", unit="USD", release_id=pack["article"])
     british = releases[(releases["market"] == "GB") & releases["article"].isin(pack["article"])]
 
     def by_day(films: pd.DataFrame, market: str) -> pd.DataFrame:

@@ -25,7 +25,7 @@ from marquee.models.grnn import GRNN
 from marquee.models.hit_model import HitModel
 from marquee.models.stacking import EarlyStacking
 from marquee.sources.markets import market_code
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables import studies as tables
 from marquee.tables.raw import MARKETS
 from marquee.tables.schema import Table

@@ -13,6 +13,9 @@ def cumulative_views(releases: pd.DataFrame, pageviews: pd.DataFrame) -> pd.Data
     """A row for each release (with `language`) and day that its article's daily counts reach."""
     views = DailyViews(pageviews)
     found = views.candidates(releases.dropna(subset=["article", "release_date", "opening_theaters"]))
+    # Counts of much later years must not matter, or new ones would make every past year stale.
+    found["last"] = views.last_day(found["series"], found["release_date"] + pd.Timedelta(days=365))
+    found = found.dropna(subset="last")
     # The method that covers most of the last two months; the others are left out, not added.
     _, found["covered"] = views.over(found["series"], found["release_date"] - pd.Timedelta(days=1), len(DAYS))
     found = (

@@ -19,6 +19,7 @@ class Knowledge:
     films: pd.DataFrame
     pageviews: pd.DataFrame
     oscars: pd.DataFrame
+    market_units: pd.DataFrame
 
     @cached_property
     def described(self) -> pd.DataFrame:
@@ -28,15 +29,15 @@ class Knowledge:
 
     @cached_property
     def levels(self) -> pd.DataFrame:
-        return market_levels(self.releases, self.weekends, self.markets)
+        return market_levels(self.market_units, self.weekends, self.markets)
 
     @cached_property
     def openings(self) -> pd.DataFrame:
-        return measure_openings(self.described, self.levels, self.markets)
+        return measure_openings(in_usual_unit(self.described, self.market_units), self.levels, self.markets)
 
     @cached_property
     def units(self) -> pd.Series:
-        return in_usual_unit(self.releases).groupby("market")["unit"].first()
+        return self.market_units.set_index("market")["unit"]
 
     @cached_property
     def daily_views(self) -> DailyViews:

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from marquee.catalog.merging import in_usual_unit
 from marquee.features.masks import CLOSED_BELOW
 from marquee.features.record import record
 from marquee.frames import DAY, latest_by, look_up
@@ -18,9 +17,8 @@ def known_on(weekends: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd
     return weekends + look_up(codes, markets.set_index("market")["weekend_days"]) * DAY
 
 
-def market_levels(releases: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+def market_levels(units: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     """After each weekend: the usual takings of a weekend (`level`, a log), and how recent weeks compare."""
-    units = in_usual_unit(releases)[["market", "unit"]].drop_duplicates()
     rows = weekends[weekends["gross"] > 0].merge(units, validate="many_to_one")
     weekly = rows.groupby(["market", "weekend"], as_index=False).agg(
         gross=("gross", "sum"), widest=("theaters", "max")
@@ -77,7 +75,7 @@ def usual_at_width(openings: pd.DataFrame, asked: pd.DataFrame) -> pd.Series:
 
 def measure_openings(releases: pd.DataFrame, levels: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     """Each opening's `size` against the market's level, and its `surprise` against others of its width."""
-    rows = in_usual_unit(releases).dropna(subset="weekend").sort_values(["weekend", "release_id"])
+    rows = releases.dropna(subset="weekend").sort_values(["weekend", "release_id"])
     rows["known_on"] = known_on(rows["weekend"], rows["market"], markets)
     level = level_on(levels, rows, "known_on")
     rows["size"] = np.log(rows["opening_gross"]) - level["level"]

@@ -37,7 +37,7 @@ def films_with_totals(releases: pd.DataFrame, films: pd.DataFrame) -> pd.DataFra
     for _, market in totals.groupby("market"):
         market = market[market["unit"] == market["unit"].mode()[0]]  # units never mix in one model
         if market["cast"].notna().any():
-            markets.append(market.assign(**paper_features(market, market)))
+            markets.append(STACKING_FILMS.conform(market.assign(**paper_features(market, market))))
     return STACKING_FILMS.concat(markets)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from marquee.amounts import say_amount
 from marquee.catalog.matching import match_releases, without_earlier_namesakes
-from marquee.catalog.merging import same_releases
+from marquee.catalog.merging import same_releases, usual_units
 from marquee.features.build import build_features
 from marquee.features.facts import with_film_facts
 from marquee.features.knowledge import Knowledge
@@ -18,7 +18,7 @@ from marquee.forecasting.drivers import main_drivers
 from marquee.forecasting.vintages import choose_vintages
 from marquee.frames import DAY
 from marquee.models.trained import Trained
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 from marquee.tables.forecasts import FORECAST_COLUMNS, FORECASTER
 from marquee.tables.schema import Table
@@ -86,15 +86,22 @@ class Engine:
         read = self.store.read
         films = read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"])
         weekends = read(catalog.WEEKENDS, ["market", "release_id", "weekend", "gross", "theaters", "unit"])
+        releases = read(catalog.RELEASES)
         return Knowledge(
-            self.markets, read(catalog.RELEASES), weekends, films, read(catalog.PAGEVIEWS), read(raw.OSCARS)
+            self.markets,
+            releases,
+            weekends,
+            films,
+            read(catalog.PAGEVIEWS),
+            read(raw.OSCARS),
+            usual_units(releases),
         )
 
     @cached_property
     def schedule(self) -> pd.DataFrame:
         """Every dated release, past or to come, as it was announced: without takings or a dump's theater count."""
         opened = self.knowledge.releases.dropna(subset=["release_date", "opening_gross"])
-        opened = catalog.CALENDAR.conform(opened.assign(source="releases"))
+        opened = catalog.CALENDAR.conform(opened.assign(source="releases", theaters=None, scale=None))
         pairs = same_releases(self.calendar, opened)
         # Where a film has opened, the dump has the date that held, and the calendar may add what else was announced.
         opened = opened.fillna(

@@ -1,23 +1,29 @@
 """The ledger of forecasts as they were made, and its scoring."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pandas as pd
 
 from marquee.catalog.merging import same_releases
 from marquee.catalog.pieces import weekend_of
 from marquee.forecasting.engine import Engine
+from marquee.forecasting.shortfalls import stale_reasons
 from marquee.tables.forecasts import FORECASTS, SCORECARD
 
 
-def days_entries(engine: Engine, day: date, stale: bool) -> pd.DataFrame:
-    """The day's page: what it already says stays, and films that it lacks are added."""
+def days_entries(engine: Engine, day: date, shortfalls: pd.DataFrame) -> pd.DataFrame:
+    """The day's page: what it already says stays, and films that it lacks are added.
+
+    `shortfalls` (see `marquee.forecasting.shortfalls`) says which forecasts rest on older data than they should.
+    """
     said = engine.store.read(FORECASTS, where={"as_of": [day]})
     upcoming = engine.upcoming(day)
     new = upcoming.drop(same_releases(upcoming, said).index)
     if new.empty or engine.vintages.empty:
         return said
-    made = engine.forecast(new, day).rows.dropna(subset="forecast").assign(stale=stale)
+    made = engine.forecast(new, day).rows.dropna(subset="forecast")
+    reasons, now = stale_reasons(made, shortfalls), datetime.now(UTC)
+    made = made.assign(stale=reasons.notna(), stale_because=reasons, replay=now.date() != day, written_at=now)
     return FORECASTS.concat([said, made]).drop_duplicates(list(FORECASTS.key))
 
 
@@ -26,10 +32,16 @@ def score_ledger(
 ) -> pd.DataFrame:
     """Each forecast with its film's fate. One for another weekend than the film's own is `moved`, and not scored.
 
-    A film is cancelled if it left the calendar before its date and has not opened.
+    A film is cancelled if it left the calendar before its date and has not opened. A replay is never scored,
+    and says nothing of what became of a live forecast.
     """
-    if ledger.empty:
-        return SCORECARD.empty()
+    parts = [_with_fates(rows, releases, calendar, markets) for _, rows in ledger.groupby("replay")]
+    return SCORECARD.concat(parts).sort_values("as_of", kind="stable", ignore_index=True)
+
+
+def _with_fates(
+    ledger: pd.DataFrame, releases: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
+) -> pd.DataFrame:
     opened = releases.dropna(subset="opening_gross")
     films = ledger.drop_duplicates(["market", "title", "release_date"], keep="last")
     came, due = (
@@ -47,12 +59,18 @@ def score_ledger(
     dropped = when.isna() & (next_page < films["release_date"])
     actual = came["opening_gross"].where(came["unit"] == films["unit"])
     status = pd.Series("pending", films.index).case_when(
-        [(moved, "moved"), (actual > 0, "scored"), (dropped, "cancelled")]
+        [
+            (moved, "moved"),
+            ((actual > 0) & films["replay"], "replay"),
+            (actual > 0, "scored"),
+            (dropped & ~films["replay"], "cancelled"),
+        ]
     )
     fates = films[["market", "title", "release_date"]].assign(status=status, opened_on=when, actual=actual)
     rows = ledger.merge(fates, on=["market", "title", "release_date"], validate="many_to_one")
     scored = rows["status"] == "scored"
-    return rows.assign(
+    rows = rows.assign(
         error=(rows["forecast"] / rows["actual"] - 1).where(scored),
         in_range=rows["actual"].between(rows["low"], rows["high"]).astype(float).where(scored),
     )
+    return SCORECARD.conform(rows)

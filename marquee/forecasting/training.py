@@ -9,7 +9,7 @@ import pandas as pd
 
 from marquee.models.forecaster import MIN_FILMS, Forecaster, trials_of
 from marquee.models.trained import Trained
-from marquee.store import digest, rows_digest
+from marquee.storage.digests import digest, rows_digest
 from marquee.tables.forecasts import FORECASTER
 
 _CALIBRATION_YEARS = 5

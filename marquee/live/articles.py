@@ -122,4 +122,4 @@ def _described(language: str, films: dict[str, Item]) -> pd.DataFrame:
         }
         for article, item in films.items()
     ]
-    return LIVE_ARTICLES.conform(pd.DataFrame(rows).assign(language=language, source=wikidata_item.SOURCE))
+    return LIVE_ARTICLES.pad(pd.DataFrame(rows).assign(language=language, source=wikidata_item.SOURCE))

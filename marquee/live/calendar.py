@@ -28,7 +28,9 @@ def update_calendar(services: Services, markets: pd.DataFrame, stored: pd.DataFr
     def listed_by(source: str, gateway: Gateway, listing: Listing) -> pd.DataFrame:
         kept = stored[(stored["source"] == source) & (stored["release_date"] >= pd.Timestamp(first))]
         try:
-            rows = LIVE_CALENDAR.conform(pd.DataFrame(listing(services, markets, first, last)))
+            rows = LIVE_CALENDAR.pad(
+                pd.DataFrame(listing(services, markets, first, last)).assign(source=source)
+            )
         except ServiceError:
             return kept
         if gateway.problem:
@@ -38,7 +40,7 @@ def update_calendar(services: Services, markets: pd.DataFrame, stored: pd.DataFr
         )
         # A refresh for an earlier day does not see as far as the last one did.
         unseen = kept[kept["release_date"] > pd.Timestamp(last)]
-        return pd.concat([rows.assign(source=source), unseen]).drop_duplicates(["market", "film_id"])
+        return pd.concat([rows, unseen]).drop_duplicates(["market", "film_id"])
 
     rows = listed_by(wikidata_item.SOURCE, services.wikidata.gateway, _from_wikidata)
     if services.has_tmdb:

@@ -8,7 +8,6 @@ from datetime import date
 import pandas as pd
 from pyrate_limiter import Limiter
 
-from marquee.settings import Settings
 from marquee.sources.services import dbpedia, tmdb
 from marquee.sources.services.gateway import Gateway, shared_limiter
 from marquee.sources.services.pageviews import Pageviews
@@ -16,6 +15,7 @@ from marquee.sources.services.replies import Replies
 from marquee.sources.services.settings import ServiceSettings
 from marquee.sources.services.wikidata import Wikidata
 from marquee.sources.services.wikipedia import Wikipedia
+from marquee.storage.home import Settings
 from marquee.tables.live import SERVICE_STATUS
 
 CONTACT_ADVICE = "Set MARQUEE_CONTACT to your own e-mail address or web page"
@@ -56,7 +56,10 @@ class Services(ExitStack):
 
     def status(self) -> pd.DataFrame:
         self._record()
-        return SERVICE_STATUS.conform(pd.DataFrame(self.replies.all(_STATUS).values()))
+        rows = pd.DataFrame(self.replies.all(_STATUS).values(), columns=SERVICE_STATUS.names)
+        return SERVICE_STATUS.conform(
+            rows.astype(dict.fromkeys(["asked_on", "answered_on"], "datetime64[us]"))
+        )
 
     def failures_since(self, moment: float) -> list[str]:
         """What has failed since a `time.time()`, in any run. Searching makes up for DBpedia."""

@@ -31,7 +31,7 @@ def _section(table: Table) -> str:
     ]
     rows = []
     for column in table.columns:
-        name = f"**{column.name}**" if column.required or column.kind in ("integer", "flag") else column.name
+        name = column.name if column.nullable else f"**{column.name}**"
         rows.append("| {} | {} | {} |".format(name, column.kind, column.description.replace("|", r"\|")))
     return "\n".join(
         [

@@ -1,5 +1,6 @@
 """The report: one HTML file that holds its data, styles and scripts, and so opens offline."""
 
+from collections.abc import Sequence
 from datetime import date
 from importlib import metadata
 from pathlib import Path
@@ -9,38 +10,37 @@ import altair as alt
 import jinja2
 import pandas as pd
 
-from marquee.atomic import replacing
 from marquee.forecasting.engine import Engine
-from marquee.live.status import staleness
+from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.report import words
+from marquee.report.charts import renderer
 from marquee.report.charts.figure import Figure, specification
 from marquee.report.sections import calendar, data, film, record, studies
 from marquee.report.sections.known import releases_by
-from marquee.settings import GENERATED_NOTE, Settings
-from marquee.store import Store
+from marquee.storage.atomic import replacing
+from marquee.storage.home import GENERATED_NOTE, Settings
+from marquee.storage.store import Store
 from marquee.tables import all_tables
-from marquee.tables.live import SERVICE_STATUS
 
 
-def write_report(settings: Settings, day: date, path: Path) -> int:
+def write_report(settings: Settings, day: date, path: Path, outdated_tables: Sequence[str] = ()) -> int:
     """Write the page as it would have stood on the day, and return the number of films on its calendar."""
-    contents = _contents(Store(settings.home), day, settings.home_is_generated)
+    contents = _contents(Store(settings.home), day, settings.home_is_generated, outdated_tables)
     page = _render(contents | {"chart_library": _chart_library(settings.cache)})
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
     return len(contents["pages"])
 
 
-def _contents(store: Store, day: date, generated: bool) -> dict[str, Any]:
+def _contents(store: Store, day: date, generated: bool, outdated_tables: Sequence[str]) -> dict[str, Any]:
     engine = Engine(store)
     markets, releases = engine.markets, engine.knowledge.releases
     known = releases_by(releases, day, markets)
     outlook = calendar.outlook(engine, day)
-    status = store.read(SERVICE_STATUS)
     return {
         "today": day,
         "generated": generated and GENERATED_NOTE,
-        "stale": staleness(status[status["asked_on"] <= pd.Timestamp(day)], day),
+        "stale": find_shortfalls(store, day, outdated_tables)["reason"].unique().tolist(),
         "markets": dict(zip(markets["market"], markets["name"].fillna(markets["market"]), strict=True)),
         "pages": film.film_pages(outlook, engine.knowledge, day) if outlook else [],
         "exported": calendar.exported_cells(outlook.films, generated) if outlook else [],
@@ -79,9 +79,7 @@ def _chart_library(cache: Path) -> str:
     version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
     kept = cache / f"vega-lite-{version}-{metadata.version('vl-convert-python')}.js"
     if not kept.exists():
-        import vl_convert
-
-        bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", version)
+        bundle = renderer.chart_library(version)
         with replacing(kept) as draft:
             draft.write_text(bundle, encoding="utf-8")
     return kept.read_text(encoding="utf-8")

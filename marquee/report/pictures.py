@@ -4,16 +4,24 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
+from marquee.report.charts import renderer
 from marquee.report.charts.figure import Figure
 from marquee.report.sections import record, studies
 from marquee.tables import studies as tables
 from marquee.tables.forecasts import BACKTEST
-from marquee.tables.models import DAILY_REGRESSIONS, PAGEVIEWS_RESULTS
+from marquee.tables.models import DAILY_REGRESSIONS
 from marquee.tables.schema import Table
 
 Read = Callable[[Table], pd.DataFrame]
 Pictures = Iterator[tuple[str, Figure]]
 """Each figure under its title."""
+
+
+def draw(table: str, read: Read, label: str) -> dict[str, bytes]:
+    """The table's charts as PNG, by title. `label` is added to the title in each picture."""
+    figures = {title: figure for title, figure in PICTURES[table](read) if figure.rows}
+    images = renderer.pngs([figure.standalone(title + label) for title, figure in figures.items()])
+    return dict(zip(figures, images, strict=True))
 
 
 def _of_backtest(read: Read) -> Pictures:
@@ -25,7 +33,7 @@ def _of_backtest(read: Read) -> Pictures:
 
 
 def _of_regressions(read: Read) -> Pictures:
-    for market, days in _fullest_market(read(DAILY_REGRESSIONS).dropna(subset="r2")):
+    for market, days in read(DAILY_REGRESSIONS).dropna(subset="r2").groupby("market"):
         yield f"R² by day before release, {market}", studies.r2_by_day(days)
 
 
@@ -52,7 +60,7 @@ def _fullest_market(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 PICTURES: dict[str, Callable[[Read], Pictures]] = {
     BACKTEST.name: _of_backtest,
-    PAGEVIEWS_RESULTS.name: _of_regressions,
+    DAILY_REGRESSIONS.name: _of_regressions,
     tables.COMPETITION_RESULTS.name: _of_competition,
     tables.STACKING_RESULTS.name: _of_stacking,
     tables.GRNN_RESULTS.name: _of_grnn,

@@ -20,7 +20,7 @@ def as_inert_text(column: pd.Series) -> pd.Series:
 
 def _plain(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "M":
-        return column.dt.strftime("%Y-%m-%d")
+        return column.dt.strftime("%Y-%m-%dT%H:%M:%SZ" if column.dt.tz else "%Y-%m-%d")
     if column.dtype.kind == "f" and ((column.dropna() % 1 == 0) & (column.dropna().abs() < 2**53)).all():
         return column.astype("Int64")
     return column

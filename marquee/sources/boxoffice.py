@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +11,16 @@ import pandas as pd
 
 from marquee.errors import InputError
 from marquee.sources import chart_dates, tabular
-from marquee.sources.chart_kinds import GROSSES, chart_kinds
-from marquee.sources.files import find_files, source_name
+from marquee.sources.chart_kinds import GROSSES, Chart, chart_kinds
+from marquee.sources.files import archive_members, read_bytes
+from marquee.sources.intake import Intake
 from marquee.sources.markets import known_markets, market_codes
 from marquee.sources.tabular import Sheet
 from marquee.sources.values import parse_dates
 from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
 from marquee.tables.raw import CHART_ROWS, REJECTED_ROWS
 
-PATTERNS = (*tabular.patterns("boxoffice/*/**/*"), "boxoffice/*/**/*.zip")
-
+_TABLES = (CHART_ROWS, REJECTED_ROWS)
 _MOJO_ID = r"\b(rl\d+)\b"
 _ADMISSIONS = re.compile("admission|visitor|besucher", re.IGNORECASE)
 _WHOLE_RUN = re.compile("revenue|box.?office|票房|興行収入", re.IGNORECASE)
@@ -35,42 +37,83 @@ _SIGNS = {
 _UNIT = re.compile(r"[A-Z]{0,2}\$|[£€]|USD|GBP|EUR|AUD|CAD|JPY|CNY|RMB|CHF")
 
 
-def read_boxoffice(data: Path, markets: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_boxoffice(intake: Intake, markets: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of every file under boxoffice/MARKET/, and the rows that were rejected."""
     aliases = tomllib.loads(Path(__file__).with_name("boxoffice_columns.toml").read_text(encoding="utf-8"))
-    charts, rejected = [], []
-    for path in find_files(data, *PATTERNS):
-        source = source_name(path, data)
-        market = _market_of(source, markets)
-        sheets = tabular.read_sheets(path, aliases, ["title"], source)
-        with_takings = [sheet for sheet in sheets if any(name in sheet for name in (*GROSSES, "total_gross"))]
-        if sheets and not with_takings:
-            header = ", ".join(sheets[0].all_headers)
-            raise InputError(
-                source, f"it has no column of takings ({header}). Name one gross or opening_gross."
-            )
-        if not sheets:
-            reason = "the page has no table: the chart is not out yet, or no film played"
-            rejected.append(
-                pd.DataFrame(
-                    [{"market": market.market, "kind": "rejected", "source": source, "reason": reason}]
-                )
-            )
-        charts += [(sheet, market) for sheet in with_takings]
-    rows = []
-    for (sheet, market), kind in zip(charts, chart_kinds(charts), strict=True):
-        read = _chart_rows(sheet, kind, market)
-        faulty = read.index.isin(list(sheet.faults))
+    files, rules = intake.files(), {market.market: market for market in markets.itertuples()}
+    folders = pd.Series({source: source.split("/")[1] for source in files}, dtype="str")
+    # What kind of chart a table is can depend on the other files, so all are opened before any is read.
+    opened: list[_Opened] = []
+    for source, code in market_codes(folders, markets).items():
+        if pd.isna(code):
+            problem = f"its folder is not a market. {known_markets(markets)}."
+            intake.refuse(source, InputError(source, problem), kept=False, market=folders[source])
+        else:
+            opened += _open(files[source], source, rules[code], aliases)
+    charts = [chart for each in opened for chart in each.charts]
+    kinds = dict(zip(charts, chart_kinds(charts), strict=True))
+    found = [
+        intake.attempt(each.source, _TABLES, partial(_read, each, kinds, intake), each.market.market)
+        for each in opened
+    ]
+    return CHART_ROWS.concat(rows for rows, _ in found), REJECTED_ROWS.concat(rows for _, rows in found)
+
+
+@dataclass
+class _Opened:
+    """A file, or a member of a zip: its charts, or why it has none."""
+
+    source: str
+    market: Any
+    charts: list[Chart] = field(default_factory=list)
+    error: Exception | None = None
+
+
+def _open(path: Path, source: str, market: Any, aliases: tabular.Aliases) -> list[_Opened]:
+    def with_charts(name: str, content: bytes) -> _Opened:
+        try:
+            return _Opened(name, market, _charts(content, name, market, aliases))
+        except Exception as error:
+            return _Opened(name, market, error=error)
+
+    try:
+        if path.suffix.lower() == ".zip":
+            return [with_charts(f"{source}/{name}", content) for name, content in archive_members(path)]
+        return [with_charts(source, read_bytes(path))]
+    except Exception as error:
+        return [_Opened(source, market, error=error)]
+
+
+def _charts(content: bytes, source: str, market: Any, aliases: tabular.Aliases) -> list[Chart]:
+    sheets = tabular.parse_sheets(content, aliases, ["title"], source)
+    with_takings = [sheet for sheet in sheets if any(name in sheet for name in (*GROSSES, "total_gross"))]
+    if sheets and not with_takings:
+        header = ", ".join(sheets[0].all_headers)
+        raise InputError(source, f"it has no column of takings ({header}). Name one gross or opening_gross.")
+    return [Chart.of(sheet, market) for sheet in with_takings]
+
+
+def _read(opened: _Opened, kinds: dict[Chart, str], intake: Intake) -> list[pd.DataFrame]:
+    if opened.error:
+        raise opened.error
+    rows, rejected = [], []
+    for chart in opened.charts:
+        read, faults = _chart_rows(chart.sheet, kinds[chart], chart.market), chart.sheet.faults
+        faulty = read.index.isin(list(faults))
         rows.append(read[~faulty])
-        rejected.append(read[faulty].assign(kind="rejected", reason=pd.Series(sheet.faults, dtype="str")))
-    return CHART_ROWS.concat(rows), REJECTED_ROWS.concat(each for each in rejected if len(each))
-
-
-def _market_of(source: str, markets: pd.DataFrame) -> Any:
-    code = market_codes(pd.Series([source.split("/")[1]]), markets).iloc[0]
-    if pd.isna(code):
-        raise InputError(source, f"its folder is not a market. {known_markets(markets)}.")
-    return next(markets[markets["market"] == code].itertuples())
+        if faulty.any():
+            reasons = pd.Series(faults, dtype="str")
+            rejected.append(REJECTED_ROWS.conform(read[faulty].assign(kind="rejected", reason=reasons)))
+    if not any(map(len, rows)):
+        for chart in opened.charts:
+            chart.sheet.raise_faults()
+        if len(intake.last_good_rows(CHART_ROWS, opened.source)) and not opened.charts:
+            raise InputError(opened.source, "the page no longer has a table. Save it again.")
+    if not opened.charts:
+        reason = "the page has no table: the chart is not out yet, or no film played"
+        note = {"market": opened.market.market, "kind": "rejected", "source": opened.source, "reason": reason}
+        rejected.append(pd.DataFrame([note]))
+    return [CHART_ROWS.concat(rows), REJECTED_ROWS.concat(rejected)]
 
 
 def _chart_rows(sheet: Sheet, kind: str, market: Any) -> pd.DataFrame:

@@ -1,18 +1,19 @@
 """Calendars of films to come, from a file or a frame."""
 
+import logging
 from pathlib import Path
 
 import pandas as pd
 
 from marquee.errors import InputError
 from marquee.sources import tabular
-from marquee.sources.lists import market_column, read_folder
+from marquee.sources.intake import SKIPPED, Intake
+from marquee.sources.lists import market_column
 from marquee.sources.tabular import Sheet
 from marquee.sources.titles import article_names
 from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
 from marquee.tables.raw import LISTED_CALENDAR
 
-PATTERNS = (*tabular.patterns("calendar"), *tabular.patterns("calendar/*"))
 DEFAULT_MARKET = "US"
 
 _REQUIRED = ["title", "release_date"]
@@ -31,12 +32,17 @@ _ALIASES = {
     "imdb_id": ["imdb"],
     "scale": [],
 }
+log = logging.getLogger("marquee")
 
 
-def read_listed_calendar(data: Path, markets: pd.DataFrame) -> pd.DataFrame:
-    return read_folder(
-        data, PATTERNS, _ALIASES, _REQUIRED, LISTED_CALENDAR, lambda sheet: _rows(sheet, markets)
-    )
+def read_listed_calendar(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
+    def rows(sheet: Sheet) -> pd.DataFrame:
+        for line, title in _drop_undated(sheet).items():
+            intake.note(sheet.source, _undated(title), SKIPPED, refused=False, line=line, title=title)
+        return _rows(sheet, markets)
+
+    films = intake.read_sheets(LISTED_CALENDAR, _ALIASES, _REQUIRED, rows, named_by="title")
+    return films[films["market"].isin(markets["market"])]  # a kept row's market may have gone since
 
 
 def read_calendar(calendar: Path | pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
@@ -48,10 +54,25 @@ def read_calendar(calendar: Path | pd.DataFrame, markets: pd.DataFrame) -> pd.Da
         sheets = tabular.read_sheets(calendar, _ALIASES, _REQUIRED)
     if not sheets:
         raise InputError(str(calendar), "the page has no table. Save the calendar as CSV.")
+    for sheet in sheets:
+        for line, title in _drop_undated(sheet).items():
+            log.warning("%s The line is skipped.", InputError(sheet.source, _undated(title), line))
     frames = [_rows(sheet, markets).assign(source=sheet.source) for sheet in sheets]
     for sheet in sheets:
         sheet.raise_faults()
     return LISTED_CALENDAR.concat(frames)
+
+
+def _drop_undated(sheet: Sheet) -> pd.Series:
+    """Take out the films whose date is said to be unknown, and give their titles by line. An empty date is a fault."""
+    undated = sheet.verbatim("release_date").notna() & sheet.text("release_date").isna()
+    undated &= sheet.verbatim("title").notna() & ~undated.index.isin(list(sheet.faults))
+    titles, sheet.cells = sheet.verbatim("title")[undated], sheet.cells[~undated]
+    return titles
+
+
+def _undated(title: str) -> str:
+    return f"{title} has no date yet. Write one as YYYY-MM-DD when it is set."
 
 
 def _rows(sheet: Sheet, markets: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -13,18 +14,33 @@ from marquee.sources.titles import title_keys
 GROSSES = ("opening_gross", "daily_gross", "weekend_gross", "gross")
 
 
-def chart_kinds(charts: Sequence[tuple[Sheet, Any]]) -> list[str]:
-    """The kind of each table and market: from the header, or else from the dates of all tables like it."""
-    kinds = [_by_header(sheet, market) for sheet, market in charts]
+@dataclass(frozen=True, eq=False)
+class Chart:
+    sheet: Sheet
+    market: Any
+    kind: str
+    """As the header says it; empty if it does not."""
+    dated_titles: pd.DataFrame | None
+    """Each row's `key` and `date`, where their spacing must tell the kind."""
+
+    @classmethod
+    def of(cls, sheet: Sheet, market: Any) -> "Chart":
+        if kind := _by_header(sheet, market):
+            return cls(sheet, market, kind, None)
+        dates = chart_dates.row_dates(sheet, "daily", market)[0]
+        return cls(
+            sheet, market, "", pd.DataFrame({"key": title_keys(sheet.verbatim("title")), "date": dates})
+        )
+
+
+def chart_kinds(charts: Sequence[Chart]) -> list[str]:
+    """The kind of each: from its header, or else from the dates of all tables like it."""
     alike = defaultdict(list)
-    for at, (sheet, market) in enumerate(charts):
-        if not kinds[at]:
-            alike[market.market, *sheet.cells].append(at)
-    for positions in alike.values():
-        kind = _by_spacing([charts[at] for at in positions])
-        for at in positions:
-            kinds[at] = kind
-    return kinds
+    for chart in charts:
+        if not chart.kind:
+            alike[chart.market.market, *chart.sheet.cells].append(chart)
+    by_spacing = {layout: _by_spacing(group) for layout, group in alike.items()}
+    return [chart.kind or by_spacing[chart.market.market, *chart.sheet.cells] for chart in charts]
 
 
 def _by_header(sheet: Sheet, market: Any) -> str:
@@ -47,18 +63,10 @@ def _by_header(sheet: Sheet, market: Any) -> str:
     )
 
 
-def _by_spacing(charts: Sequence[tuple[Sheet, Any]]) -> str:
-    rows = pd.concat(
-        pd.DataFrame(
-            {
-                "key": title_keys(sheet.verbatim("title")),
-                "date": chart_dates.row_dates(sheet, "daily", market)[0],
-            }
-        )
-        for sheet, market in charts
-    )
+def _by_spacing(charts: Sequence[Chart]) -> str:
+    rows = pd.concat(chart.dated_titles for chart in charts)
     steps = rows.dropna().drop_duplicates().sort_values("date").groupby("key")["date"].diff().dt.days
-    sheet = charts[0][0]
+    sheet = charts[0].sheet
     if (steps == 1).any() or sheet.all_headers[:4] == [
         "id",
         "date",

@@ -12,10 +12,9 @@ from lxml import etree
 
 from marquee.errors import InputError
 from marquee.sources import values
-from marquee.sources.files import archive_members, find_files
+from marquee.sources.files import archive_members
+from marquee.sources.intake import Intake
 from marquee.tables.studies import JOSHI_FILMS, JOSHI_REVIEWS
-
-PATTERNS = ("joshi/*.tar.gz", "joshi/*.tgz", "joshi/*.tar", "joshi/*.zip")
 
 _TEXTS = {"title": "name", "distributor": "company", "rating": "rating", "release_date": "release_date"}
 _LISTS = {"genres": "genre", "director": "director", "cast": "actor", "countries": "origin"}
@@ -35,33 +34,39 @@ _REQUIRED = ("title", "release_date", "gross", "theaters")
 Record = dict[str, str | int | None]
 
 
-def read_joshi(data: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_joshi(intake: Intake) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The films and their reviews. Of two copies of a file, the later archive's is kept."""
+    films, reviews = intake.read_files([JOSHI_FILMS, JOSHI_REVIEWS], _archive)
+    return (
+        films.drop_duplicates("film", keep="last").sort_values("film", ignore_index=True),
+        reviews.drop_duplicates(reviews.columns.drop("source")).sort_values(
+            ["film", "outlet"], kind="stable", ignore_index=True
+        ),
+    )
+
+
+def _archive(path: Path, source: str) -> list[pd.DataFrame]:
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     films: list[Record] = []
     reviews: list[Record] = []
-    for path in find_files(data, *PATTERNS):
-        before = len(films)
-        for name, content in archive_members(path):
-            member = PurePosixPath(name)
-            if member.suffix != ".xml":
-                continue
-            try:
-                root = etree.fromstring(content, parser)
-            except etree.XMLSyntaxError as error:
-                raise InputError(f"{path}/{name}", f"it is not XML ({error}). Download it again.") from error
-            if root.tag == "movie":
-                films.append({"film": member.stem, "source": f"{path}/{name}"} | _film(root))
-            elif root.tag == "reviews":
-                origin: Record = {"film": member.stem, "outlet": member.parent.name}
-                reviews += [
-                    origin | {"date": _text(review, "date"), "text": _text(review, "text")} for review in root
-                ]
-        if len(films) == before:
-            raise InputError(
-                str(path), "it holds no <movie> files. Put movies-data-v1.0.tar.gz in its place."
-            )
-    return _film_table(films), _review_table(reviews)
+    for name, content in archive_members(path):
+        member = PurePosixPath(name)
+        if member.suffix != ".xml":
+            continue
+        try:
+            root = etree.fromstring(content, parser)
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"{source}/{name}", f"it is not XML ({error}). Download it again.") from error
+        if root.tag == "movie":
+            films.append({"film": member.stem, "source": f"{source}/{name}"} | _film(root))
+        elif root.tag == "reviews":
+            origin: Record = {"film": member.stem, "outlet": member.parent.name, "source": source}
+            reviews += [
+                origin | {"date": _text(review, "date"), "text": _text(review, "text")} for review in root
+            ]
+    if not films:
+        raise InputError(source, "it holds no <movie> files. Put movies-data-v1.0.tar.gz in its place.")
+    return [_film_table(films), _review_table(reviews)]
 
 
 def _text(parent: etree._Element, tag: str) -> str | None:
@@ -78,9 +83,7 @@ def _film(movie: etree._Element) -> Record:
 
 
 def _film_table(records: list[Record]) -> pd.DataFrame:
-    if not records:
-        return JOSHI_FILMS.empty()
-    films = pd.DataFrame(records).drop_duplicates("film", keep="last").sort_values("film")
+    films = pd.DataFrame(records).drop_duplicates("film", keep="last")
     films["release_date"] = _dates(films["release_date"])
     for column in _NUMBERS:
         films[column] = values.parse_numbers(films[column].astype("str")).where(lambda found: found > 0)
@@ -91,9 +94,9 @@ def _film_table(records: list[Record]) -> pd.DataFrame:
 
 
 def _review_table(records: list[Record]) -> pd.DataFrame:
-    reviews = pd.DataFrame(records, columns=JOSHI_REVIEWS.names).dropna(subset="text").drop_duplicates()
+    reviews = pd.DataFrame(records, columns=JOSHI_REVIEWS.names).dropna(subset="text")
     reviews["date"] = _dates(reviews["date"])
-    return JOSHI_REVIEWS.conform(reviews.sort_values(["film", "outlet"], kind="stable"))
+    return JOSHI_REVIEWS.conform(reviews)
 
 
 def _dates(cells: pd.Series) -> pd.Series:

@@ -1,42 +1,16 @@
 """The small tables that users keep beside the dumps: article lists, overrides, Oscars and professional forecasts."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
-
 import pandas as pd
 
-from marquee.sources import tabular
-from marquee.sources.files import find_files, source_name
+from marquee.sources.intake import Intake
 from marquee.sources.markets import known_markets, market_codes
 from marquee.sources.tabular import Aliases, Sheet
 from marquee.sources.titles import article_names
 from marquee.tables.raw import LISTED_ARTICLES, OSCARS, OVERRIDES, PROFESSIONAL_FORECASTS
-from marquee.tables.schema import Table
 
-ARTICLE_PATTERNS = tabular.patterns("articles/*")
-OVERRIDE_PATTERNS = tabular.patterns("overrides")
-OSCAR_PATTERNS = tabular.patterns("awards/oscars*")
-BENCHMARK_PATTERNS = tabular.patterns("professional*")
 NO_MATCH = "none"
 
 ARTICLE_ALIASES = {"language": ["lang", "wiki", "project"], "article": ["page", "page title", "wikipedia"]}
-
-
-def read_folder(
-    data: Path,
-    patterns: Sequence[str],
-    aliases: Aliases,
-    required: Sequence[str],
-    table: Table,
-    rows: Callable[[Sheet], pd.DataFrame],
-) -> pd.DataFrame:
-    """Every matching file as one table. Any faulty line stops the reading."""
-    frames = []
-    for path in find_files(data, *patterns):
-        for sheet in tabular.read_sheets(path, aliases, required, source_name(path, data)):
-            frames.append(rows(sheet).assign(source=sheet.source))
-            sheet.raise_faults()
-    return table.concat(frames)
 
 
 def article_columns(sheet: Sheet) -> pd.DataFrame:
@@ -63,19 +37,17 @@ def market_column(sheet: Sheet, markets: pd.DataFrame) -> pd.Series:
     return codes
 
 
-def read_articles(data: Path) -> pd.DataFrame:
+def read_articles(intake: Intake) -> pd.DataFrame:
     def rows(sheet: Sheet) -> pd.DataFrame:
         return article_columns(sheet).assign(
             year=sheet.numbers("year"), imdb_id=sheet.text("imdb_id"), known_as=sheet.text("known_as")
         )
 
     aliases = ARTICLE_ALIASES | {"year": [], "imdb_id": ["imdb"], "known_as": []}
-    return read_folder(
-        data, ARTICLE_PATTERNS, aliases, ["language", "article", "year"], LISTED_ARTICLES, rows
-    )
+    return intake.read_sheets(LISTED_ARTICLES, aliases, ["language", "article", "year"], rows)
 
 
-def read_overrides(data: Path, markets: pd.DataFrame) -> pd.DataFrame:
+def read_overrides(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
     def rows(sheet: Sheet) -> pd.DataFrame:
         article, film = (
             sheet.verbatim("article"),
@@ -103,10 +75,10 @@ def read_overrides(data: Path, markets: pd.DataFrame) -> pd.DataFrame:
         "article": ARTICLE_ALIASES["article"],
         "film_id": ["tmdb id"],
     }
-    return read_folder(data, OVERRIDE_PATTERNS, aliases, ["title"], OVERRIDES, rows)
+    return intake.read_sheets(OVERRIDES, aliases, ["title"], rows, named_by="title")
 
 
-def read_oscars(data: Path) -> pd.DataFrame:
+def read_oscars(intake: Intake) -> pd.DataFrame:
     def rows(sheet: Sheet) -> pd.DataFrame:
         sheet.faults.clear()  # the published file's notes run over into extra cells
         # The year is the film's; no ceremony of the last 80 years was later than April of the next.
@@ -121,10 +93,10 @@ def read_oscars(data: Path) -> pd.DataFrame:
         return read[sheet.text("class").str.lower().isin(["acting", "directing"])].explode("person").dropna()
 
     aliases: Aliases = {"year": [], "class": [], "nominees": ["name"], "winner": []}
-    return read_folder(data, OSCAR_PATTERNS, aliases, list(aliases), OSCARS, rows)
+    return intake.read_sheets(OSCARS, aliases, list(aliases), rows)
 
 
-def read_professional_forecasts(folder: Path) -> pd.DataFrame:
+def read_professional_forecasts(intake: Intake) -> pd.DataFrame:
     def rows(sheet: Sheet) -> pd.DataFrame:
         read = pd.DataFrame(
             {
@@ -140,7 +112,7 @@ def read_professional_forecasts(folder: Path) -> pd.DataFrame:
         sheet.require(read, "forecaster", "title", "weekend", "forecast")
         return read
 
-    aliases: dict[str, list[str]] = {name: [] for name in PROFESSIONAL_FORECASTS.names}
+    aliases: dict[str, list[str]] = {name: [] for name in PROFESSIONAL_FORECASTS.names if name != "source"}
     aliases |= {"mojo_id": ["bom release id"], "weekend": ["weekend friday"], "forecast": ["forecast usd"]}
     required = ["forecaster", "title", "weekend", "forecast"]
-    return read_folder(folder, BENCHMARK_PATTERNS, aliases, required, PROFESSIONAL_FORECASTS, rows)
+    return intake.read_sheets(PROFESSIONAL_FORECASTS, aliases, required, rows)

@@ -6,28 +6,26 @@ import pandas as pd
 
 from marquee.errors import MarqueeError
 from marquee.sources import tabular
-from marquee.sources.files import find_files
+from marquee.sources.intake import Intake
 from marquee.tables.raw import MARKETS
 
-PATTERNS = tabular.patterns("markets")
+_REQUIRED = ["market", "language", "currency"]
 _BUILT_IN = Path(__file__).with_name("markets.csv")
 _WEEKDAYS = {name: number for number, name in enumerate(["mon", "tue", "wed", "thu", "fri", "sat", "sun"])}
-_ALIASES: dict[str, list[str]] = {name: [] for name in MARKETS.names} | {
+_ALIASES: dict[str, list[str]] = {name: [] for name in MARKETS.names if name != "source"} | {
     "market": ["code"],
     "currency": ["unit"],
 }
 
 
-def read_markets(data: Path | None = None) -> pd.DataFrame:
-    paths = [_BUILT_IN, *(find_files(data, *PATTERNS) if data else [])]
-    sheets = [
-        sheet
-        for path in paths
-        for sheet in tabular.read_sheets(path, _ALIASES, ["market", "language", "currency"])
-    ]
-    return MARKETS.conform(
-        MARKETS.concat(map(_markets, sheets)).groupby("market", sort=False, as_index=False).last()
-    )
+def read_markets(intake: Intake) -> pd.DataFrame:
+    own = intake.read_sheets(MARKETS, _ALIASES, _REQUIRED, _markets, named_by="market")
+    return MARKETS.concat([built_in_markets(), own]).groupby("market", sort=False, as_index=False).last()
+
+
+def built_in_markets() -> pd.DataFrame:
+    (sheet,) = tabular.read_sheets(_BUILT_IN, _ALIASES, _REQUIRED)
+    return MARKETS.conform(_markets(sheet).assign(source="built in"))
 
 
 def market_codes(names: pd.Series, markets: pd.DataFrame) -> pd.Series:
@@ -71,7 +69,7 @@ def _markets(sheet: tabular.Sheet) -> pd.DataFrame:
             "wikidata_place": sheet.text("wikidata_place").str.upper(),
         }
     )
-    sheet.require(markets, "market", "language", "currency")
+    sheet.require(markets, *_REQUIRED)
     sheet.fault(
         ~markets["market"].str.fullmatch(r"[A-Z][A-Z0-9]{1,7}"), "a market's code is 2 to 8 letters or digits"
     )
@@ -84,5 +82,5 @@ def _markets(sheet: tabular.Sheet) -> pd.DataFrame:
     )
     sheet.fault(markets["weekend_start"].isna(), "weekend_start is a day's name, such as Wednesday")
     sheet.fault(~markets["weekend_days"].isin(range(1, 8)), "weekend_days is from 1 to 7")
-    sheet.raise_faults()
+    sheet.fault(markets["wide_theaters"] % 1 != 0, "wide_theaters is a whole number")
     return markets

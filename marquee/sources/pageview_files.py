@@ -8,13 +8,11 @@ import pandas as pd
 
 from marquee.errors import InputError
 from marquee.sources import tabular
-from marquee.sources.files import archive_members, find_files, source_name
-from marquee.sources.lists import ARTICLE_ALIASES, article_columns, read_folder
+from marquee.sources.files import archive_members
+from marquee.sources.intake import Intake
+from marquee.sources.lists import ARTICLE_ALIASES, article_columns
 from marquee.sources.titles import article_names
 from marquee.tables.raw import LISTED_ARTICLES, PAGEVIEW_FILES, WIKIPREDICT_FILMS
-
-_TABLES, _PACKS = tabular.patterns("pageviews/*"), "pageviews/*.zip"
-PATTERNS = (*_TABLES, _PACKS)
 
 _ALIASES = ARTICLE_ALIASES | {
     "date": ["day", "last day", "end date", "timestamp"],
@@ -35,25 +33,26 @@ _SAMPLES = (_MAIN_SAMPLE, "asur_huberman_sample_of_24")
 _OUTAGE_WITNESSES = 5
 
 
-def read_pageview_files(data: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_pageview_files(intake: Intake) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every count under pageviews/, and the films of the wikipredict pack's main sample."""
-    counts = [
-        read_folder(
-            data, _TABLES, _ALIASES, ["language", "article", "date", "views"], PAGEVIEW_FILES, _counts
-        )
-    ]
-    films = []
-    for path in find_files(data, _PACKS):
-        listed, daily = _read_pack(path, source_name(path, data))
-        films.append(listed)
-        counts.append(daily)
-    return PAGEVIEW_FILES.concat(counts), WIKIPREDICT_FILMS.concat(films).drop_duplicates()
+
+    def read(path: Path, source: str) -> list[pd.DataFrame]:
+        if path.suffix.lower() == ".zip":
+            return _read_pack(path, source)
+        required = ["language", "article", "date", "views"]
+        return [
+            intake.sheet_rows(path, PAGEVIEW_FILES, _ALIASES, required, _counts),
+            WIKIPREDICT_FILMS.empty(),
+        ]
+
+    counts, films = intake.read_files([PAGEVIEW_FILES, WIKIPREDICT_FILMS], read)
+    return counts, films.drop_duplicates(films.columns.drop("source"))
 
 
 def pack_articles(films: pd.DataFrame) -> pd.DataFrame:
     """The pack's films as a list of articles, so that its views are of use with no other list."""
-    return LISTED_ARTICLES.conform(
-        films.assign(language="en", year=films["release_date"].dt.year, source="wikipredict")
+    return LISTED_ARTICLES.pad(
+        films[["article"]].assign(language="en", year=films["release_date"].dt.year, source="wikipredict")
     )
 
 
@@ -76,7 +75,7 @@ def _counts(sheet: tabular.Sheet) -> pd.DataFrame:
     return rows
 
 
-def _read_pack(path: Path, source: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _read_pack(path: Path, source: str) -> list[pd.DataFrame]:
     members = {PurePosixPath(name).parts[-3:]: content for name, content in archive_members(path)}
     indexes = {parts[-1]: content for parts, content in members.items() if parts[-1] in _SAMPLES}
     if _MAIN_SAMPLE not in indexes:
@@ -109,7 +108,10 @@ def _read_pack(path: Path, source: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     witnesses = daily[daily["so_far"] > 0].groupby("date")["views"].agg(["size", "sum"])
     outages = witnesses.index[(witnesses["sum"] == 0) & (witnesses["size"] >= _OUTAGE_WITNESSES)]
     daily = daily[~daily["date"].isin(outages)]
-    return samples[_MAIN_SAMPLE], daily.assign(language="en", days=1, method="wikipredict", source=source)
+    return [
+        PAGEVIEW_FILES.conform(daily.assign(language="en", days=1, method="wikipredict", source=source)),
+        WIKIPREDICT_FILMS.conform(samples[_MAIN_SAMPLE].assign(source=source)),
+    ]
 
 
 def _pack_films(index: bytes, source: str) -> pd.DataFrame:

@@ -5,20 +5,21 @@ from pathlib import Path
 import pandas as pd
 
 from marquee.errors import InputError
-from marquee.sources.files import decode, find_files, read_bytes
+from marquee.sources.files import decode, read_bytes
+from marquee.sources.intake import Intake
 from marquee.tables.studies import WORD_SENTIMENTS
 
-PATTERNS = ("lexicon/SentiWordNet*.txt", "lexicon/SentiWordNet*.txt.gz")
+
+def read_sentiwordnet(intake: Intake) -> pd.DataFrame:
+    """Of two files' scores for a word, the later file's is kept."""
+    return intake.read_files([WORD_SENTIMENTS], _sentiments)[0].drop_duplicates("word", keep="last")
 
 
-def read_sentiwordnet(data: Path) -> pd.DataFrame:
+def _sentiments(path: Path, source: str) -> list[pd.DataFrame]:
     """A word's nth sense weighs 1 / n, as the lexicon's authors suggest. Neutral words are left out."""
-    senses = [sense for path in find_files(data, *PATTERNS) for sense in _senses(path)]
-    if not senses:
-        return WORD_SENTIMENTS.empty()
-    sums = pd.DataFrame(senses, columns=["word", "weight", "weighted"]).groupby("word").sum()
+    sums = pd.DataFrame(_senses(path), columns=["word", "weight", "weighted"]).groupby("word").sum()
     sentiment = (sums["weighted"] / sums["weight"]).round(9).rename("sentiment")
-    return WORD_SENTIMENTS.conform(sentiment[sentiment != 0].reset_index())
+    return [sentiment[sentiment != 0].reset_index().assign(source=source)]
 
 
 def _senses(path: Path) -> list[tuple[str, float, float]]:

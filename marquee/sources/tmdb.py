@@ -7,27 +7,30 @@ from typing import Any
 import pandas as pd
 
 from marquee.errors import InputError
-from marquee.sources.files import decode, find_files, read_bytes, source_name
+from marquee.sources.files import decode, read_bytes
+from marquee.sources.intake import Intake
 from marquee.tables.raw import TMDB_FILMS
 
-PATTERNS = ("tmdb/*.jsonl", "tmdb/*.jsonl.gz", "tmdb/*.json")
 _CAST_KEPT = 10
 
 
-def read_tmdb(data: Path) -> pd.DataFrame:
-    records = []
-    for path in find_files(data, *PATTERNS):
-        source = source_name(path, data)
-        text = decode(read_bytes(path), source)
-        for line, reply in enumerate([text] if path.suffix.lower() == ".json" else text.split("\n"), start=1):
-            try:
-                if reply.strip():
-                    records.append(film_record(json.loads(reply)) | {"source": source})
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                raise InputError(
-                    source, f"it is not a TMDB details reply ({error!r}). Remove it.", line
-                ) from error
-    return TMDB_FILMS.conform(pd.DataFrame(records)).drop_duplicates("film_id", keep="last")
+def read_tmdb(intake: Intake) -> pd.DataFrame:
+    return intake.read_files([TMDB_FILMS], _replies)[0].drop_duplicates("film_id", keep="last")
+
+
+def _replies(path: Path, source: str) -> list[pd.DataFrame]:
+    text, records = decode(read_bytes(path), source), []
+    for line, reply in enumerate([text] if path.suffix.lower() == ".json" else text.split("\n"), start=1):
+        try:
+            if reply.strip():
+                records.append(film_record(json.loads(reply)) | {"source": source})
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(
+                source, f"it is not a TMDB details reply ({error!r}). Remove it.", line
+            ) from error
+    if not records:
+        raise InputError(source, "it is empty. Save it again, or remove it.")
+    return [TMDB_FILMS.pad(pd.DataFrame(records))]
 
 
 def film_record(reply: dict[str, Any]) -> dict[str, Any]:

@@ -7,12 +7,12 @@ import pandas as pd
 
 from marquee.errors import InputError
 from marquee.sources import tabular, values
-from marquee.sources.files import archive_members, find_files
+from marquee.sources.files import archive_members
+from marquee.sources.intake import Intake
 from marquee.tables.studies import TMDB_5000
 
-PATTERNS = (*tabular.patterns("tmdb/tmdb_5000*"), "tmdb/tmdb_5000*.zip")
-
-ALIASES: dict[str, list[str]] = {name: [] for name in TMDB_5000.names} | {
+_COLUMNS = [name for name in TMDB_5000.names if name != "source"]
+ALIASES: dict[str, list[str]] = {name: [] for name in _COLUMNS} | {
     "companies": ["production_companies", "company", "studio", "studios"],
     "countries": ["production_countries", "country"],
     "homepage": ["website", "has_homepage"],
@@ -23,9 +23,11 @@ ALIASES: dict[str, list[str]] = {name: [] for name in TMDB_5000.names} | {
 _NO = ["no", "n", "false", "0", "0.0", "nein", "falsch", "否"]
 
 
-def read_tmdb_5000(data: Path) -> pd.DataFrame:
-    sheets = [sheet for path in find_files(data, *PATTERNS) for sheet in _movie_sheets(path)]
-    return TMDB_5000.concat(map(_films, sheets)).drop_duplicates(ignore_index=True)
+def read_tmdb_5000(intake: Intake) -> pd.DataFrame:
+    def read(path: Path, source: str) -> list[pd.DataFrame]:
+        return [TMDB_5000.concat(_films(sheet).assign(source=source) for sheet in _movie_sheets(path))]
+
+    return intake.read_files([TMDB_5000], read)[0].drop_duplicates(_COLUMNS, ignore_index=True)
 
 
 def film_facts(sheet: tabular.Sheet) -> pd.DataFrame:
@@ -43,14 +45,14 @@ def _movie_sheets(path: Path) -> list[tabular.Sheet]:
     if "credits" in path.name.lower():
         return []
     if path.suffix.lower() != ".zip":
-        return tabular.read_sheets(path, ALIASES, TMDB_5000.names)
+        return tabular.read_sheets(path, ALIASES, _COLUMNS)
     members = [member for member in archive_members(path) if "movies" in Path(member[0]).name.lower()]
     if not members:
         raise InputError(str(path), "it holds no tmdb_5000_movies.csv. Download it again.")
     return [
         sheet
         for name, content in members
-        for sheet in tabular.parse_sheets(content, ALIASES, TMDB_5000.names, f"{path}/{name}")
+        for sheet in tabular.parse_sheets(content, ALIASES, _COLUMNS, f"{path}/{name}")
     ]
 
 

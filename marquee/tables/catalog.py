@@ -64,6 +64,12 @@ RUNS = Table(
     key=("release_id", "weekend"),
     dated_by="year",
 )
+MARKET_UNITS = Table(
+    "market_units",
+    "One market's commonest unit, which is the only one that its models use.",
+    (c.MARKET, c.UNIT),
+    key=("market",),
+)
 PROBLEMS = Table(
     "problems",
     "One rejected row, run that is not an opening, or disagreement between dumps, with the reason.",
@@ -74,7 +80,6 @@ ARTICLES = Table(
     "One Wikipedia article about a film.",
     ARTICLE_COLUMNS,
     key=("language", "article"),
-    dated_by="year",
     when_empty=LISTED_ARTICLES.when_empty,
 )
 FILMS = Table(
@@ -82,7 +87,6 @@ FILMS = Table(
     "One film, with its credits and the facts that can be known before release.",
     FILM_COLUMNS,
     key=("film_id",),
-    dated_by="year",
     when_empty=TMDB_FILMS.when_empty,
 )
 MATCHES = Table(
@@ -101,6 +105,16 @@ MATCHES = Table(
     ),
     key=("release_id",),
     dated_by="year",
+)
+RELEASED_FILMS = Table(
+    "released_films",
+    "One film that has opened somewhere, filed under the year in which it first did.",
+    (
+        *(column for column in FILM_COLUMNS if column.name != "overview"),
+        Column("first_release_year", "integer", "Year of its earliest release in any market"),
+    ),
+    key=("film_id",),
+    dated_by="first_release_year",
 )
 UNMATCHED = Table(
     "unmatched",

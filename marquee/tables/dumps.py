@@ -19,7 +19,7 @@ DUMP_FILES = Table(
         Column("method", "text", "How the file's views were counted"),
         Column("date", "date", "The day counted, in UTC"),
         Column("hour", "number", "The start of the hour counted, for an hourly file"),
-        Column("status", "text", "counted, partial day, duplicate, or not a dump", required=True),
+        Column("status", "text", "counted, partial day, duplicate, not a dump, or damaged", required=True),
         Column("lines", "number", "Lines in the file, of every wiki", minimum=0),
         Column("malformed_lines", "number", "Lines skipped for a wrong shape or count", minimum=0),
         Column("film_views", "number", "Views of the titles that were looked for", minimum=0),

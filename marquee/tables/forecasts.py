@@ -11,6 +11,12 @@ _RANGE = (
 )
 _THEATERS_KNOWN = Column("theaters_known", "flag", "Whether the forecast had the theater count")
 _VERSION = Column("model_version", "text", "A digest of the model's code and training rows", required=True)
+_REPLAY = Column(
+    "replay",
+    "flag",
+    "Whether the row was written after its day, with hindsight; if not, it is live",
+    default=True,
+)
 _NO_HISTORY = "A market needs over 40 openings in boxoffice/MARKET/, and a backtest a further year."
 
 FORECASTER = Table(
@@ -95,10 +101,17 @@ FORECAST_COLUMNS = (
 FORECASTS = Table(
     "forecasts",
     "One film's forecast as it was made on one day. The ledger is added to and never rewritten.",
-    (*FORECAST_COLUMNS, Column("stale", "flag", "Whether a service was down, so that stored data stood in")),
+    (
+        *FORECAST_COLUMNS,
+        Column("stale", "flag", "Whether older data stood in for a service, file or table that failed"),
+        Column("stale_because", "text", "What failed"),
+        _REPLAY,
+        Column("written_at", "moment", "When the row was written; null for a replay of format 1"),
+    ),
     key=("as_of", "market", "title", "release_date"),
     partition_by=("as_of",),
     when_empty="Run `marquee refresh`, or turn on the daily schedule.",
+    rebuildable=False,
 )
 SCORECARD = Table(
     "scorecard",
@@ -109,14 +122,17 @@ SCORECARD = Table(
         c.AS_OF,
         c.RELEASE_DATE,
         c.DAYS_AHEAD,
-        Column("status", "text", "scored, moved, pending or cancelled", required=True),
+        Column(
+            "status", "text", "scored, moved, pending or cancelled; replay in place of scored", required=True
+        ),
         Column("opened_on", "date", "The day on which it opened, or is now due"),
         *_RANGE,
         ACTUAL.optional(),
-        Column("error", "number", "forecast / actual, less 1; only for the weekend that was forecast"),
+        Column("error", "number", "forecast / actual, less 1; only for a scored row"),
         Column("in_range", "number", "1 if the actual was inside the range, else 0"),
         c.UNIT,
         _VERSION,
+        _REPLAY,
     ),
     when_empty=FORECASTS.when_empty,
 )

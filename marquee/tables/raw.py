@@ -16,6 +16,7 @@ MARKETS = Table(
         Column("wide_theaters", "integer", "Cinemas from which a release counts as wide"),
         Column("country", "text", "ISO code of the country whose holidays and release dates apply"),
         Column("wikidata_place", "text", "The country's Wikidata id"),
+        c.SOURCE,
     ),
     key=("market",),
 )
@@ -104,8 +105,8 @@ OSCARS = Table(
         Column("person", "text", "The nominee", required=True),
         Column("known_on", "date", "A day by which the ceremony had been held", required=True),
         Column("won", "flag", "Whether the nominee won"),
+        c.SOURCE,
     ),
-    dated_by="known_on",
     when_empty="Put oscars.csv in awards/, or run `marquee fetch`.",
 )
 
@@ -128,7 +129,7 @@ PAGEVIEW_FILES = Table(
 WIKIPREDICT_FILMS = Table(
     "wikipredict_films",
     "One film of the wikipredict pack's main sample, with the pack's own figures.",
-    (c.TITLE, c.ARTICLE, c.RELEASE_DATE, c.OPENING_GROSS, c.OPENING_THEATERS),
+    (c.TITLE, c.ARTICLE, c.RELEASE_DATE, c.OPENING_GROSS, c.OPENING_THEATERS, c.SOURCE),
     when_empty="Put wikipredict_data_pack.zip in pageviews/, or run `marquee fetch`.",
 )
 
@@ -141,6 +142,7 @@ OVERRIDES = Table(
         Column("year", "number", "Year of release; empty for every year"),
         Column("article", "text", "The article, or none"),
         Column("film_id", "text", "The film's record, or none"),
+        c.SOURCE,
     ),
 )
 
@@ -170,5 +172,22 @@ PROFESSIONAL_FORECASTS = Table(
         c.DAYS_AHEAD,
         Column("forecast", "number", "The forecast, in US dollars", required=True),
         Column("holiday_weekend", "flag", "Whether the forecast may cover more than three days"),
+        c.SOURCE,
     ),
+)
+
+INPUT_PROBLEMS = Table(
+    "input_problems",
+    "One file of the input folder, or one line of a list, that could not be used as it is.",
+    (
+        Column("file", "text", "The file", required=True),
+        c.LINE,
+        Column("problem", "text", "What is wrong, and how to fix it", required=True),
+        Column("outcome", "text", "set aside, last good rows kept, skipped or not read", required=True),
+        Column("refused", "flag", "Whether data was refused, so that a run ends in an error"),
+        Column("input", "text", "The kind of input that the file is, by its name and folder"),
+        Column("market", "text", "The market that it concerns; null for all"),
+        Column("title", "text", "The film that it concerns; null for all"),
+    ),
+    when_empty="Every file of the input folder was read.",
 )

@@ -32,6 +32,7 @@ JOSHI_FILMS = Table(
         Column("oscar_actors", "number", "Oscar winners in the cast", minimum=0),
         Column("oscar_directors", "number", "Oscar winners among the directors", minimum=0),
         Column("top_actors", "number", "Members of the cast among the 50 highest-grossing", minimum=0),
+        c.SOURCE,
     ),
     key=("film",),
     when_empty=_NO_JOSHI,
@@ -44,6 +45,7 @@ JOSHI_REVIEWS = Table(
         Column("outlet", "text", "The site that published it", required=True),
         Column("date", "date", "The day of publication"),
         Column("text", "text", "The review", required=True),
+        c.SOURCE,
     ),
 )
 WORD_SENTIMENTS = Table(
@@ -52,6 +54,7 @@ WORD_SENTIMENTS = Table(
     (
         Column("word", "text", "The word", required=True),
         Column("sentiment", "number", "Positive less negative score, common senses weighing most", True),
+        c.SOURCE,
     ),
     key=("word",),
     when_empty="Put SentiWordNet_3.0.0.txt in lexicon/, or run `marquee fetch`.",
@@ -72,6 +75,7 @@ TMDB_5000 = Table(
         c.COUNTRIES,
         Column("vote_average", "number", "Mean rating out of 10", minimum=0),
         Column("vote_count", "number", "Ratings given", minimum=0),
+        c.SOURCE,
     ),
     when_empty=_NO_TMDB,
 )

@@ -1,8 +1,6 @@
 """Commands that build tables."""
 
-import os
 import re
-import sys
 
 import click
 
@@ -13,7 +11,7 @@ from pipelines.cli.common import current_settings
 def run() -> None:
     """Bring every asset up to date from the input folder, offline."""
     settings = current_settings()
-    from pipelines.instance import run_job
+    from pipelines.launch import run_job
 
     run_job(settings, "update")
 
@@ -28,7 +26,7 @@ def backfill(years: str, market: str | None, online: bool) -> None:
     if not span:
         raise click.BadParameter("write a year or a range, such as 2010-2019.", param_hint="--years")
     settings = current_settings()
-    from pipelines.instance import run_job
+    from pipelines.launch import run_job
 
     config = {
         "first_year": int(span[1]),
@@ -44,27 +42,6 @@ def backfill(years: str, market: str | None, online: bool) -> None:
 def ui(port: int) -> None:
     """Start the Dagster UI and daemon on this home, on loopback."""
     settings = current_settings(reading=True)
-    from pipelines.instance import instance_folder
+    from pipelines.ui import serve
 
-    if not settings.home.exists():
-        settings.data.mkdir(parents=True, exist_ok=True)
-    settings.claim_home()
-    folders = {
-        "MARQUEE_DATA": settings.data,
-        "MARQUEE_HOME": settings.home,
-        "DAGSTER_HOME": instance_folder(settings),
-    }
-    command = [
-        sys.executable,
-        "-m",
-        "dagster",
-        "dev",
-        "-m",
-        "pipelines.definitions",
-        "-h",
-        "127.0.0.1",
-        "-p",
-        str(port),
-    ]
-    os.chdir(settings.home)  # a folder named assets or resources where the user stands must not shadow ours
-    os.execve(sys.executable, command, os.environ | {name: str(path) for name, path in folders.items()})
+    serve(settings, port)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from marquee.errors import MarqueeError
-from marquee.settings import GENERATED_NOTE, Settings
+from marquee.storage.home import GENERATED_NOTE, Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,6 +59,10 @@ def named_folder(name: str) -> str | None:
 def current_settings(*, reading: bool = False) -> Settings:
     """The command's folders. A reading command may open the demo, and says when data is generated."""
     settings = Settings.load(named_folder("data"), named_folder("home"), or_demo=reading)
+    if reading:
+        from marquee.storage.migrations import migrate
+
+        migrate(settings.home)
     if settings.home_is_generated:
         note(GENERATED_NOTE)
     return settings

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from marquee.errors import MarqueeError
-from marquee.settings import DEMO_HOME, GENERATED_MARKER, GENERATED_NOTE, Settings, home_record
+from marquee.storage.home import DEMO_HOME, GENERATED_MARKER, GENERATED_NOTE, Settings, home_record
 from pipelines.cli.common import Day, format_option, named_folder, note
 from pipelines.cli.forecasting import print_forecasts
 
@@ -22,13 +22,18 @@ def demo(today: date | None, output_format: str) -> None:
     from marquee.api import Marquee
     from marquee.demo.files import write_demo
     from marquee.tables.report import REPORT_FILE
-    from pipelines.instance import run_job
+    from pipelines.launch import run_job
 
     note(GENERATED_NOTE)
     write_demo(settings.data, today)
-    # One page of the ledger is old enough to be scored.
+    # An earlier page gives the report's films a past.
     for day in (today - timedelta(days=14), today):
-        run_job(settings, "daily_refresh", {"online": False}, partition=day.isoformat())
+        run_job(
+            settings,
+            "daily_refresh",
+            {"online": False, "demo_today": today.isoformat()},
+            partition=day.isoformat(),
+        )
     print_forecasts(Marquee(settings.home).forecast(as_of=today), output_format, settings)
     note(f"Open the report: {settings.home / REPORT_FILE}")
 

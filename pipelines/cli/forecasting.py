@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marquee.amounts import say_amount
-from marquee.settings import Settings
+from marquee.storage.home import Settings
 from pipelines.cli.common import Day, current_settings, format_option, note, print_rows
 
 if TYPE_CHECKING:
@@ -141,8 +141,12 @@ def print_forecasts(rows: "pd.DataFrame", output_format: str, settings: Settings
         )
     if len(lacking := rows.loc[rows["forecast"].isna(), "market"].unique()):
         note(f"Not enough data to forecast in {', '.join(lacking)} by the as-of date; those rows are empty.")
+    for reason in rows["stale_because"].dropna().unique() if "stale_because" in rows else []:
+        note(f"Forecasts are marked stale. {reason}")
     if output_format == "table":
-        rows = _in_words(rows, ["forecast", "low", "high", "difference"]).filter([*_AT_A_GLANCE, "stale"])
+        rows = _in_words(rows, ["forecast", "low", "high", "difference"]).filter(
+            [*_AT_A_GLANCE, "stale", "replay"]
+        )
         if "change" in rows:
             rows["change"] = rows["change"].map("{:+.1%}".format)
     print_rows(rows, output_format, settings)

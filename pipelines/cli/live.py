@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import click
 
 from marquee.errors import MarqueeError
+from marquee.storage.home import Settings
 from pipelines.cli.common import Day, current_settings, format_option, note
 from pipelines.cli.forecasting import print_forecasts
 
@@ -49,19 +50,24 @@ def fetch(names: tuple[str, ...]) -> None:
 @format_option
 def refresh(day: date | None, offline: bool, output_format: str) -> None:
     """Ask the live services, then forecast what opens in the next 90 days."""
-    from assets.partitions import BY_DAY
-    from marquee.store import Store
-    from marquee.tables.forecasts import FORECASTER, FORECASTS
-    from pipelines.instance import run_job
+    from pipelines.jobs import REFRESH_DAYS
+    from pipelines.launch import after_job
 
     settings, today = current_settings(reading=offline), datetime.now(UTC).date()
     day = day or today
-    if not BY_DAY.start.date() <= day <= today:
+    if not REFRESH_DAYS.start.date() <= day <= today:
         raise MarqueeError(
-            f"--date must be from {BY_DAY.start:%Y-%m-%d} to today, which in UTC is {today}. "
+            f"--date must be from {REFRESH_DAYS.start:%Y-%m-%d} to today, which in UTC is {today}. "
             "For another day, use `marquee forecast --as-of`."
         )
-    run_job(settings, "daily_refresh", {"online": not offline}, day.isoformat())
+    with after_job(settings, "daily_refresh", {"online": not offline}, day.isoformat()):
+        _print_page(settings, day, output_format)
+
+
+def _print_page(settings: Settings, day: date, output_format: str) -> None:
+    from marquee.storage.store import Store
+    from marquee.tables.forecasts import FORECASTER, FORECASTS
+
     store = Store(settings.home)
     rows = store.read(FORECASTS, where={"as_of": [day]})
     if not store.count(FORECASTER):

@@ -1,8 +1,11 @@
 """Commands that print stored tables. They do not import Dagster."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import click
 
 from marquee.errors import MarqueeError
+from marquee.storage.home import Settings
 from pipelines.cli.common import current_settings, format_option, note, print_rows
 
 
@@ -15,7 +18,7 @@ def show(table: str | None, market: str | None, output_format: str) -> None:
     import pandas as pd
 
     from marquee.sources.markets import market_code
-    from marquee.store import Store
+    from marquee.storage.store import Store, damage_notes
     from marquee.tables import all_tables
     from marquee.tables.raw import MARKETS
 
@@ -33,6 +36,8 @@ def show(table: str | None, market: str | None, output_format: str) -> None:
         raise MarqueeError(f"The table {chosen.name} is not kept by market; leave out --market.")
     where = {"market": [market_code(market, store.read(MARKETS))]} if market else None
     rows = store.read(chosen, [column.name for column in chosen.columns if column.kind != "bytes"], where)
+    for damage in damage_notes(store, [chosen]):
+        note(damage)
     if rows.empty:
         note(f"No rows. {chosen.when_empty or ''}")
     if chosen.partition_by:
@@ -47,7 +52,7 @@ def reproduce(study: str | None, output_format: str) -> None:
     """Print each study's published figures beside ours."""
     import pandas as pd
 
-    from marquee.store import Store
+    from marquee.storage.store import Store
     from marquee.tables import all_tables
 
     settings = current_settings(reading=True)
@@ -60,12 +65,15 @@ def reproduce(study: str | None, output_format: str) -> None:
     if study and study.lower() not in studies:
         raise MarqueeError(f"There is no study {study!r}. The studies are: {', '.join(studies)}.")
     chosen = [studies[study.lower()]] if study else list(studies.values())
-    if not all(map(store.has, chosen)):
-        from pipelines.instance import run_job
+    with nullcontext() if all(map(store.has, chosen)) else _after_update(settings):
+        results = [store.read(table) for table in chosen]
+        for table, rows in zip(chosen, results, strict=True):
+            if rows.empty:
+                note(f"No {table.name.replace('_', ' ')}. {table.when_empty}")
+        print_rows(pd.concat(results), output_format, settings)
 
-        run_job(settings, "update")
-    results = [store.read(table) for table in chosen]
-    for table, rows in zip(chosen, results, strict=True):
-        if rows.empty:
-            note(f"No {table.name.replace('_', ' ')}. {table.when_empty}")
-    print_rows(pd.concat(results), output_format, settings)
+
+def _after_update(settings: Settings) -> AbstractContextManager[None]:
+    from pipelines.launch import after_job
+
+    return after_job(settings, "update")

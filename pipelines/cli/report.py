@@ -19,7 +19,7 @@ from pipelines.cli.common import Day, current_settings, note
 def report(out: Path | None, as_of: date | None) -> None:
     """Write the forecast page, one HTML file that opens offline, and print its path."""
     settings = current_settings(reading=True)
-    from marquee.store import Store
+    from marquee.storage.store import Store
     from marquee.tables.raw import MARKETS
     from marquee.tables.report import REPORT_FILE
 

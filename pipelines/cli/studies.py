@@ -30,7 +30,7 @@ def greenlight(file: Path, market: str | None, model: str, output_format: str) -
     The title is an input too, so tell the rows apart in a scenario column.
     """
     from marquee.sources.own_films import read_projects
-    from marquee.store import Store
+    from marquee.storage.store import Store
 
     settings, projects = current_settings(reading=True), read_projects(file)
     from marquee.evaluation import study_predictions
@@ -49,7 +49,7 @@ def competition(file: Path, output_format: str) -> None:
     reviews, oscar_actors, oscar_directors and top_actors. List last week's films too, with their gross.
     """
     from marquee.sources.own_films import read_openers
-    from marquee.store import Store
+    from marquee.storage.store import Store
 
     settings, openers = current_settings(reading=True), read_openers(file)
     from marquee.evaluation import study_predictions
@@ -66,7 +66,7 @@ def grnn(file: Path, output_format: str) -> None:
     FILE has title, budget and runtime, and may have genres, companies, countries, homepage and popularity.
     """
     from marquee.sources.own_films import read_budgeted
-    from marquee.store import Store
+    from marquee.storage.store import Store
 
     settings, budgeted = current_settings(reading=True), read_budgeted(file)
     from marquee.evaluation import study_predictions

@@ -4,12 +4,12 @@ import pytest
 from marquee.catalog.matching import list_unmatched, match_releases
 from marquee.catalog.merging import merge_articles
 from marquee.sources.lists import read_overrides
-from marquee.sources.markets import read_markets
+from marquee.sources.markets import built_in_markets
 from marquee.tables.catalog import ARTICLES, FILMS, OPENINGS, PAGEVIEWS
 from marquee.tables.raw import OVERRIDES
-from tests.helpers import write
+from tests.helpers import read_whole, rows_of, write
 
-MARKETS = read_markets()
+MARKETS = built_in_markets()
 LISTED = [
     ("en", "Thaw_(2010_film)", 2010, None),
     ("en", "Thaw_(2013_film)", 2013, "tt13"),
@@ -25,7 +25,7 @@ LISTED = [
 
 
 def articles(rows=LISTED):
-    return ARTICLES.conform(pd.DataFrame(rows, columns=["language", "article", "year", "imdb_id"]))
+    return rows_of(ARTICLES, pd.DataFrame(rows, columns=["language", "article", "year", "imdb_id"]))
 
 
 def match(title, day="2013-06-07", market="US", imdb_id=None, overrides=None):
@@ -36,11 +36,12 @@ def match(title, day="2013-06-07", market="US", imdb_id=None, overrides=None):
         "market": market,
         "imdb_id": imdb_id,
     }
-    films = FILMS.conform(
-        pd.DataFrame([{"film_id": "tmdb:1", "imdb_id": "tt13", "title": "Thaw", "premiere": "2013-05-01"}])
+    films = rows_of(
+        FILMS,
+        pd.DataFrame([{"film_id": "tmdb:1", "imdb_id": "tt13", "title": "Thaw", "premiere": "2013-05-01"}]),
     )
     return match_releases(
-        OPENINGS.conform(pd.DataFrame([release])),
+        rows_of(OPENINGS, pd.DataFrame([release])),
         MARKETS,
         articles(),
         films,
@@ -80,7 +81,7 @@ def test_a_doubtful_match_is_listed_with_a_line_that_settles_it(tmp_path):
     unmatched = list_unmatched(match("Twin")).iloc[0]
     assert (unmatched["reason"], unmatched["candidates"].count("|")) == ("doubtful", 1)
     write(tmp_path, "overrides.csv", f"market,title,year,article\n{unmatched['override']}\n,Thaw,,none\n")
-    overrides = read_overrides(tmp_path, MARKETS)
+    overrides = read_whole(read_overrides, tmp_path, MARKETS)
     assert match("Twin", overrides=overrides)["article"].item() == "Twin_(2013_American_film)"
     assert match("Thaw", overrides=overrides)["article"].isna().all()
 

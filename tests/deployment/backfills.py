@@ -5,7 +5,7 @@ from itertools import product
 
 import pandas as pd
 
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.catalog import RELEASES, WEEKENDS
 from marquee.tables.models import DAILY_REGRESSIONS, REGRESSION_ERRORS
 

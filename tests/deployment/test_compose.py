@@ -127,6 +127,8 @@ def test_the_deployment_carries_out_a_backfill_launched_in_the_ui(services, home
             plain.start(name)
             plain.wait_for(name)
         webserver = Webserver(plain.ports["3000"])
+        # A command in the deployment uses its instance, and gives it the partitions.
+        subprocess.run(["marquee", "run"], env=plain.environment("code"), check=True)
         backfills.launch(webserver, BY_YEAR, ["US"], backfills.years[:3])
         plain.start("daemon")
         assert backfills.finish(webserver) == [["SUCCESS"]]

@@ -1,6 +1,6 @@
 import pytest
 
-from marquee.settings import Settings
+from marquee.storage.home import Settings
 
 
 @pytest.fixture

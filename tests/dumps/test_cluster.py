@@ -1,7 +1,6 @@
 """Scanning on a real `dask scheduler` and two `dask worker` processes."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -17,6 +16,7 @@ from marquee.sources.dumps.names import COMPLETE, HOURLY
 from marquee.sources.dumps.scan import scan_file
 from marquee.sources.dumps.workers import Workers
 from tests.dumps.frames import views, wanted
+from tests.helpers import read_whole
 from tests.processes import free_port, running
 
 
@@ -36,11 +36,11 @@ def test_a_cluster_gives_the_local_tables_even_if_a_worker_is_killed(settings, f
     write_day(folder, COMPLETE, date(2016, 1, 2), views(Up=2000))
     titles, port = wanted("Up", "Amélie"), free_port()
     address = f"tcp://127.0.0.1:{port}"
-    local = read_dumps(settings, titles, Workers())
+    local = read_whole(read_dumps, settings.data, settings.cache, titles, Workers())
     assert len(local[0]) == 3
 
     def check_cluster(home):
-        remote = read_dumps(replace(settings, home=tmp_path / home), titles, Workers(address))
+        remote = read_whole(read_dumps, settings.data, tmp_path / home, titles, Workers(address))
         for ours, theirs in zip(local, remote, strict=True):
             pd.testing.assert_frame_equal(ours, theirs)
 
@@ -49,7 +49,7 @@ def test_a_cluster_gives_the_local_tables_even_if_a_worker_is_killed(settings, f
         stack.enter_context(running(["dask", "scheduler", "--port", port, *quiet]))
         client = stack.enter_context(Client(address, timeout=120, set_as_default=False))
         with pytest.raises(MarqueeError, match="has no worker"):
-            read_dumps(replace(settings, home=tmp_path / "idle"), titles, Workers(address, timeout=3))
+            read_whole(read_dumps, settings.data, tmp_path / "idle", titles, Workers(address, timeout=3))
 
         worker = ["dask", "worker", address, "--nthreads", 1, "--no-nanny", *quiet]
         pids = {stack.enter_context(running(worker)).pid for _ in range(2)}
@@ -68,7 +68,7 @@ def test_a_cluster_gives_the_local_tables_even_if_a_worker_is_killed(settings, f
 
 def test_a_scheduler_is_needed_only_when_there_is_work(settings, folder):
     absent = Workers(f"tcp://127.0.0.1:{free_port()}", timeout=0.2)
-    assert read_dumps(settings, wanted("Up"), absent)[0].empty
+    assert read_whole(read_dumps, settings.data, settings.cache, wanted("Up"), absent)[0].empty
     write_day(folder, COMPLETE, date(2016, 1, 2), views(Up=1))
     with pytest.raises(MarqueeError, match="No Dask scheduler answers"):
-        read_dumps(settings, wanted("Up"), absent)
+        read_whole(read_dumps, settings.data, settings.cache, wanted("Up"), absent)

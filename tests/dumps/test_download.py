@@ -14,9 +14,10 @@ from marquee.sources.dumps.folder import read_dumps
 from marquee.sources.dumps.names import COMPLETE, HOURLY, PAGECOUNTS
 from marquee.sources.dumps.workers import Workers
 from marquee.sources.services.settings import ServiceSettings
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.catalog import PAGEVIEWS
 from tests.dumps.frames import rows, views, wanted
+from tests.helpers import read_whole
 
 DAY, NEXT_DAY = date(2016, 1, 31), date(2016, 2, 1)
 
@@ -55,7 +56,7 @@ def download(settings, mirror):
     def download(titles, kind=COMPLETE, last=DAY):
         periods = published_periods(kind, DAY, last)
         download_dumps(periods, titles, settings.cache, ServiceSettings.load(), Workers())
-        return rows(read_dumps(settings, titles, Workers())[0])
+        return rows(read_whole(read_dumps, settings.data, settings.cache, titles, Workers())[0])
 
     return download
 
@@ -101,7 +102,7 @@ def test_a_refusal_stops_the_download_early(download, mirror):
 def test_a_film_found_later_is_unknown_until_the_day_is_downloaded_again(download, mirror, settings):
     write_day(mirror.root, COMPLETE, DAY, views(A=1, B=2))
     download(wanted("A"))
-    found, files = read_dumps(settings, wanted("A", "B"), Workers())
+    found, files = read_whole(read_dumps, settings.data, settings.cache, wanted("A", "B"), Workers())
     assert (found["article"].tolist(), files["unscanned_titles"].tolist()) == (["A"], [1])
     assert [row[0] for row in download(wanted("A", "B"))] == ["A", "B"]
     download(pd.concat([wanted("A", "B"), wanted("Made_a_decade_later", year=2026)]))

@@ -13,6 +13,7 @@ from marquee.sources.dumps.names import COMPLETE, HOURLY, PAGECOUNTS
 from marquee.sources.dumps.workers import Workers
 from marquee.tables.dumps import DUMP_FILES, DUMP_PAGEVIEWS
 from tests.dumps.frames import rows, views, wanted
+from tests.helpers import read_whole
 
 DAY = date(2016, 1, 31)
 
@@ -20,7 +21,7 @@ DAY = date(2016, 1, 31)
 @pytest.fixture
 def read(settings):
     def read(titles):
-        found, files = read_dumps(settings, titles, Workers())
+        found, files = read_whole(read_dumps, settings.data, settings.cache, titles, Workers())
         assert DUMP_PAGEVIEWS.violations(found) == DUMP_FILES.violations(files) == []
         return rows(found), files
 
@@ -122,7 +123,7 @@ def test_a_damaged_cache_is_made_again(read, folder, settings, part):
     assert read(wanted("Up"))[0] == before != []
 
 
-def test_a_truncated_file_fails_the_scan_and_the_others_are_kept(read, folder, opened):
+def test_a_truncated_file_is_refused_and_the_others_are_kept(read, folder, opened):
     write_day(folder, HOURLY, DAY, views(Up=48))
     path = sorted(folder.rglob("*.gz"))[0]
     whole = path.read_bytes()

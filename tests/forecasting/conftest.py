@@ -1,7 +1,7 @@
 import pytest
 
 from marquee.forecasting.engine import Engine
-from marquee.store import Store
+from marquee.storage.store import Store
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,7 @@ from marquee.models.trained import Trained
 from marquee.tables.catalog import PAGEVIEWS
 from marquee.tables.features import FEATURES, GROUPS
 from marquee.tables.forecasts import FORECASTER
+from tests.helpers import rows_of
 
 COLUMNS = ["level", *(name for group in GROUPS.values() for name in group)]
 
@@ -117,7 +118,7 @@ def test_a_record_equals_the_slow_way(seen, today):
 
 
 def attention(engine, counts):
-    pageviews = PAGEVIEWS.conform(pd.concat(counts).assign(language="en", article="A"))
+    pageviews = rows_of(PAGEVIEWS, pd.concat(counts).assign(language="en", article="A", source="test"))
     film = pd.DataFrame(
         [
             {
@@ -136,7 +137,7 @@ def daily(first, last, views, method="api"):
 
 
 def test_days_and_window_totals_give_the_same_level_despite_missing_days(engine):
-    window = pd.DataFrame({"date": ["2020-03-01"], "days": 28, "views": 2800, "method": "file"})
+    window = pd.DataFrame({"date": [pd.Timestamp("2020-03-01")], "days": 28, "views": 2800, "method": "file"})
     assert (
         attention(engine, [window])["views_level"]
         == attention(engine, [daily("2020-02-10", "2020-03-01", 100)])["views_level"]

@@ -9,6 +9,7 @@ from marquee.evaluation.regressions import fit_daily
 from marquee.features.cumulative import cumulative_views
 from marquee.models.regression import OpeningRegression
 from marquee.tables.catalog import PAGEVIEWS
+from tests.helpers import rows_of
 
 RANDOM = np.random.default_rng(0)
 COUNTS = RANDOM.lognormal([6, 10], 1, (30, 2))
@@ -69,7 +70,7 @@ def test_cumulative_views_use_one_method_and_end_with_the_counts():
         pd.DataFrame({"date": days, "views": 10, "method": "api"}),
         pd.DataFrame({"date": days[:3], "views": 999, "method": "pagecounts-raw"}),
     ]
-    pageviews = PAGEVIEWS.conform(pd.concat(counts).assign(language="en", article="A", days=1))
+    pageviews = rows_of(PAGEVIEWS, pd.concat(counts).assign(language="en", article="A", days=1))
     release = pd.DataFrame(
         [
             {

@@ -11,6 +11,7 @@ from sklearn.base import clone
 from marquee.api import Marquee
 from marquee.errors import MarqueeError, NotEnoughData
 from marquee.forecasting.ledger import days_entries, score_ledger
+from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.forecasting.training import train_vintages
 from marquee.models.forecaster import Forecaster
 from marquee.models.trained import Trained
@@ -18,7 +19,7 @@ from marquee.tables.catalog import CALENDAR, RELEASES
 from marquee.tables.features import FEATURES
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, FORECASTER, FORECASTS
 from tests.conftest import DEMO_DAY
-from tests.helpers import printed, write
+from tests.helpers import printed, rows_of, write
 
 CALENDAR_FILE = """
     title,release_date,market,theaters,distributor,budget
@@ -146,16 +147,14 @@ def test_the_ledger_keeps_what_it_said(engine, monkeypatch):
     said = engine.store.read(FORECASTS, where={"as_of": [day]})
     monkeypatch.setattr(engine, "schedule", engine.schedule.assign(theaters=1.0))
     assert len(said) > 10
-    pd.testing.assert_frame_equal(days_entries(engine, day, stale=True), said)
+    pd.testing.assert_frame_equal(days_entries(engine, day, find_shortfalls(engine.store, day)), said)
 
 
 def test_the_scorecard_tells_scored_moved_cancelled_and_pending(engine):
     def films(table, titles, day, **more):
-        return table.conform(
-            pd.DataFrame({"title": titles, "release_date": day, "market": "US", "unit": "USD", **more})
-        )
+        return rows_of(table, title=titles, release_date=day, market="US", **more)
 
-    said = {"days_ahead": 9, "forecast": 120, "low": 50, "high": 200}
+    said = {"days_ahead": 9, "forecast": 120, "low": 50, "high": 200, "unit": "USD", "replay": False}
     ledger = pd.concat(
         [
             films(FORECASTS, ["Out", "Moved", "Gone", "Due"], "2020-01-10", as_of="2020-01-01", **said),
@@ -163,7 +162,7 @@ def test_the_scorecard_tells_scored_moved_cancelled_and_pending(engine):
         ],
         ignore_index=True,
     )
-    opened = films(RELEASES, ["Out"], "2020-01-08", opening_gross=100, year=2020)
+    opened = films(RELEASES, ["Out"], "2020-01-08", opening_gross=100, unit="USD")
     card = score_ledger(
         ledger, opened, films(CALENDAR, ["Moved", "Due"], ["2020-05-01", "2020-01-10"]), engine.markets
     )

@@ -1,13 +1,11 @@
 from contextlib import ExitStack
 from datetime import date
 
-import dagster as dg
 import pytest
 
 from marquee.live.services import Services
-from marquee.settings import Settings
 from marquee.sources.services.settings import ServiceSettings
-from pipelines import update
+from marquee.storage.home import Settings
 from tests.live.internet import Internet
 
 DAY = date(2024, 3, 4)
@@ -45,7 +43,5 @@ def services(settings):
 
 
 @pytest.fixture
-def only_stages(monkeypatch):
-    """Commands run just the given stages, with Dagster's event log in memory, which is far quicker."""
-    monkeypatch.setattr(dg.DagsterInstance, "from_config", lambda folder: dg.DagsterInstance.ephemeral())
-    return lambda *stages: monkeypatch.setattr(update, "STAGES", stages)
+def only_ingest(only, instances):
+    only("downloads", "service_status", "pageviews")

@@ -7,6 +7,7 @@ from marquee.catalog.merging import merge_articles
 from marquee.live.articles import update_articles
 from marquee.live.scope import Scope
 from marquee.tables.live import LIVE_ARTICLES
+from tests.helpers import rows_of
 from tests.live.conftest import DAY
 from tests.live.internet import Answer
 from tests.live.world import Film
@@ -49,7 +50,9 @@ def test_the_users_own_name_for_an_article_is_not_given_a_rival(internet, servic
     internet.films = [film] = [Film(1, "Tide", MAY, "Tide_(film)")]
     film.rename("Tide_(2019_film)", date(2023, 1, 1))
     film.in_dbpedia = film.article
-    listed = LIVE_ARTICLES.conform(pd.DataFrame([{"language": "en", "article": "Tide_(film)", "year": 2019}]))
+    listed = rows_of(
+        LIVE_ARTICLES, pd.DataFrame([{"language": "en", "article": "Tide_(film)", "year": 2019}])
+    )
     assert find(services(), "Tide", listed=listed)[0] == ["Tide_(film)"]
 
 

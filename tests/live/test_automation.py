@@ -4,12 +4,13 @@ from datetime import UTC, date, datetime, timedelta
 
 import dagster as dg
 
-from marquee.settings import GENERATED_MARKER
-from marquee.store import Store
+from assets.recipe import Recipe
+from marquee.storage.home import GENERATED_MARKER
+from marquee.storage.store import Store
 from marquee.tables.catalog import CALENDAR, RELEASES
 from pipelines import automation
-from pipelines.definitions import build_definitions
-from pipelines.instance import instance_folder
+from pipelines.definitions import build_definitions, table_assets
+from pipelines.instance import home_instance
 from tests.live.world import Film, daily_dump, weekly_films
 from tests.processes import environment, running, wait_until
 
@@ -19,6 +20,10 @@ def add_dump(settings, year):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(daily_dump(weekly_films(date.fromisocalendar(year, 10, 5), 3, year * 10), date.max))
     return path
+
+
+def input_sensor(settings):
+    return automation.input_sensor(settings, list(map(Recipe.of, table_assets())))
 
 
 def test_the_day_comes_from_the_tick_and_not_the_clock(settings):
@@ -38,7 +43,7 @@ def test_the_schedule_starts_by_itself_except_for_generated_data(settings):
 
 
 def test_the_sensor_waits_for_a_file_to_rest_and_tries_each_state_once(settings, monkeypatch):
-    sensor, context = automation.input_sensor(settings), dg.build_sensor_context()
+    sensor, context = input_sensor(settings), dg.build_sensor_context(dg.DagsterInstance.ephemeral())
     assert "no input files" in sensor(context).skip_message
     path = add_dump(settings, 2019)
     monkeypatch.setattr(automation, "AT_REST_SECONDS", 3600)
@@ -57,7 +62,8 @@ def test_the_real_daemon_picks_up_a_new_dump_and_refreshes_on_schedule(
     add_dump(settings, 2015)
     marquee("run")
     monkeypatch.setattr(automation, "AT_REST_SECONDS", 0)
-    assert "already hold" in automation.input_sensor(settings)(dg.build_sensor_context()).skip_message
+    with home_instance(settings) as instance:
+        assert "already hold" in input_sensor(settings)(dg.build_sensor_context(instance)).skip_message
     untouched = settings.home / "tables/releases/market=US/year=2015/part.parquet"
     written = untouched.stat().st_mtime_ns
     add_dump(settings, 2019)
@@ -68,14 +74,14 @@ def test_the_real_daemon_picks_up_a_new_dump_and_refreshes_on_schedule(
         **internet.environment,
         MARQUEE_DATA=settings.data,
         MARQUEE_HOME=settings.home,
-        DAGSTER_HOME=instance_folder(settings),
+        DAGSTER_HOME=settings.home / "dagster",
         MARQUEE_REFRESH_CRON=f"{','.join(map(str, minutes))} * * * *",
         MARQUEE_SENSOR_SECONDS=1,
     )
     daemon = ["dagster-daemon", "run", "-m", "pipelines.definitions"]
     with (
         running(daemon, variables) as process,
-        dg.DagsterInstance.from_config(str(instance_folder(settings))) as instance,
+        home_instance(settings) as instance,
     ):
 
         def ended(tag, name):

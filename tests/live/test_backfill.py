@@ -5,10 +5,9 @@ from datetime import date
 
 import pytest
 
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.catalog import MATCHES
 from marquee.tables.live import LIVE_FILMS, LIVE_PAGEVIEWS
-from pipelines.stages import INGEST
 from tests.live.internet import Answer
 from tests.live.world import daily_dump, weekly_films
 
@@ -16,9 +15,8 @@ BACKFILL = ("backfill", "--years", "2019", "--online")
 
 
 @pytest.fixture
-def films(internet, settings, only_stages):
+def films(internet, settings, only_ingest):
     """Four films of 2018 and eight of 2019, half of them in DBpedia."""
-    only_stages(INGEST)
     internet.films = weekly_films(date(2018, 12, 7), 12)
     for film in internet.films[::2]:
         film.in_dbpedia = film.article

@@ -2,14 +2,13 @@
 
 import gzip
 import json
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 import pandas as pd
 
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables import all_tables
 from marquee.tables.forecasts import FORECASTS, SCORECARD
-from pipelines.stages import INGEST, LEDGER, STAGES
 from tests.live.internet import Answer
 from tests.live.test_fetch import DAILY
 from tests.live.world import daily_dump, weekly_films
@@ -21,7 +20,7 @@ HISTORY = {"forecasts", "scorecard", "report"}
 
 
 def test_a_month_of_refreshes_ends_with_the_tables_of_one_clean_build(
-    internet, settings, marquee, only_stages, tmp_path
+    internet, settings, marquee, only, instances, time_machine, tmp_path
 ):
     # Nothing opens from 19 January to 22 February: the first days would follow it, and a clean build not.
     internet.films = weekly_films(date(2023, 1, 6), 54) + weekly_films(date(2024, 2, 23), 20, 2000)
@@ -44,11 +43,9 @@ def test_a_month_of_refreshes_ends_with_the_tables_of_one_clean_build(
             internet.answer_next("pageviews", None, Answer(429, headers={"Retry-After": "1"}))
         if step == NEW_GROSSES:
             internet.files[DAILY] = gzip.compress(daily_dump(internet.films, day - timedelta(days=1)))
-        # To save minutes, most days leave out the stages between the catalog and the ledger.
-        only_stages(*(STAGES if step in (0, NEW_GROSSES, len(DAYS) - 1) else (INGEST, LEDGER)))
-        said[day] = pd.DataFrame(
-            json.loads(marquee("refresh", "--date", day, "--format", "json").stdout)
-        ).set_index("title")
+        time_machine.move_to(datetime.combine(day, time(9), UTC))
+        only(*(() if step == len(DAYS) - 1 else ("downloads", "forecasts")))
+        said[day] = pd.DataFrame(json.loads(marquee("refresh", "--format", "json").stdout)).set_index("title")
 
     assert [step for step, day in enumerate(DAYS) if said[day]["stale"].any()] == list(OUTAGE)
     assert all(len(rows) >= 11 for rows in said.values())

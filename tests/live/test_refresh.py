@@ -7,14 +7,15 @@ import pandas as pd
 import pytest
 
 from marquee.live.status import staleness
-from marquee.settings import GENERATED_MARKER
-from marquee.store import Store
+from marquee.storage.home import GENERATED_MARKER
+from marquee.storage.store import Store
 from marquee.tables.catalog import CALENDAR, PAGEVIEWS
 from marquee.tables.live import SERVICE_STATUS
-from pipelines import update
+from pipelines import launch
 from pipelines.definitions import build_definitions
-from pipelines.instance import instance_folder
-from pipelines.stages import INGEST
+from pipelines.driver import QUIET
+from pipelines.instance import home_instance
+from tests.helpers import rows_of
 from tests.live.conftest import DAY
 from tests.live.internet import TOKEN, Answer
 from tests.live.test_tmdb import details
@@ -24,13 +25,12 @@ APRIL = date(2024, 4, 5)
 
 
 @pytest.fixture(autouse=True)
-def coming(internet, monkeypatch):
-    monkeypatch.setattr(update, "STAGES", (INGEST,))
+def coming(internet, only_ingest):
     internet.films = [Film(1, "Tide", APRIL), Film(2, "Ebb", None, "Ebb_(upcoming_film)")]
 
 
 def test_without_a_contact_it_works_says_how_to_go_faster_and_follows_the_users_calendar(
-    settings, marquee, monkeypatch, only_stages
+    settings, marquee, monkeypatch
 ):
     monkeypatch.delenv("MARQUEE_CONTACT")
     (settings.data / "calendar.csv").write_text("title,release_date\nEbb,2024-05-03\n")
@@ -44,13 +44,14 @@ def test_without_a_contact_it_works_says_how_to_go_faster_and_follows_the_users_
 def test_a_failing_service_shows_in_the_ui_and_the_token_shows_nowhere(
     internet, settings, marquee, monkeypatch
 ):
+    monkeypatch.setattr(launch, "home_instance", home_instance)  # its files are searched for the token too
     monkeypatch.setenv("MARQUEE_TMDB_TOKEN", TOKEN)
     internet.tmdb_films = {1: details(1, "Tide", ("US", 3, APRIL))}
     internet.interfere = lambda call: Answer(500, TOKEN.encode()) if call.path == "movie/1" else None
     result = marquee("refresh", "--date", DAY)
     assert "tmdb: it answered HTTP 500" in result.stderr
     assert "not endorsed, certified" in result.stderr
-    with dg.DagsterInstance.from_config(str(instance_folder(settings))) as instance:
+    with home_instance(settings) as instance:
         run = instance.get_runs(dg.RunsFilter(job_name="ingest"))[0]
         events = instance.all_logs(run.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
     checks = [event.dagster_event.event_specific_data for event in events]
@@ -62,18 +63,16 @@ def test_a_failing_service_shows_in_the_ui_and_the_token_shows_nowhere(
     ]
 
 
-def test_an_offline_refresh_asks_nothing(internet, settings, marquee, only_stages):
+def test_an_offline_refresh_asks_nothing(internet, settings, marquee):
     marquee("refresh", "--offline")
     assert not internet.calls
 
 
-def test_generated_films_are_never_asked_about_even_by_materializing_in_the_ui(
-    internet, settings, marquee, only_stages
-):
+def test_generated_films_are_never_asked_about_even_by_materializing_in_the_ui(internet, settings, marquee):
     (settings.data / GENERATED_MARKER).touch()
     (settings.data / "calendar.csv").write_text(f"title,release_date\nEbb,{date.today()}\n")
     assert "no service is asked" in marquee("refresh").stderr
-    assert build_definitions(settings).resolve_job_def("ingest").execute_in_process(update.QUIET).success
+    assert build_definitions(settings).resolve_job_def("ingest").execute_in_process(QUIET).success
     assert not internet.calls
 
 
@@ -96,7 +95,7 @@ def test_only_a_service_that_the_refresh_needed_makes_it_stale(service, days_ago
         ("wikidata", DAY, True, None),
         (service, DAY - timedelta(days=days_ago), ok, None if ok else "down"),
     ]
-    status = SERVICE_STATUS.conform(pd.DataFrame(rows, columns=["service", "asked_on", "ok", "problem"]))
+    status = rows_of(SERVICE_STATUS, pd.DataFrame(rows, columns=["service", "asked_on", "ok", "problem"]))
     assert staleness(status, DAY) == (["down"] if stale else [])
     assert "last asked on 2024-03-04" in staleness(status, DAY + timedelta(days=1))[0]
     assert staleness(SERVICE_STATUS.empty(), DAY) == []

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from marquee.live.calendar import update_calendar
-from marquee.sources.markets import read_markets
+from marquee.sources.markets import built_in_markets
 from marquee.sources.services import sparql
 from marquee.tables.live import LIVE_CALENDAR
 from tests.live.conftest import DAY
@@ -14,7 +14,7 @@ from tests.live.internet import JSON, Answer
 from tests.live.world import GERMANY, Dated, Film
 
 APRIL, MAY = date(2024, 4, 5), date(2024, 5, 3)
-MARKETS = read_markets().query("market in ['US', 'DE']")
+MARKETS = built_in_markets().query("market in ['US', 'DE']")
 
 
 def calendar(clients, stored=None):

@@ -1,35 +1,33 @@
-from datetime import date
+from datetime import date, timedelta
 
-import dagster as dg
 import pandas as pd
 import pytest
 
-from marquee.demo.files import write_market_inputs
-from marquee.demo.world import make_world
-from marquee.settings import Settings
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from marquee.tables import all_tables
+from tests.helpers import write
+from tests.live.world import weekly_films
+
+# What a home said on earlier days, which a clean build cannot know.
+HISTORY = ("report", "forecasts", "scorecard")
+
+
+def write_openings(folder, name, films, sign="", share=1.0):
+    lines = [f"{film.title},{film.opens},{sign}{round(film.gross * share)},{film.theaters}" for film in films]
+    return write(folder, name, "\n".join(["title,release_date,gross,theaters", *lines]))
 
 
 def small_input(folder):
-    """Two years of one market: enough for a forecaster and its backtest."""
-    world = make_world(date(2025, 6, 2), seed=3)
-    write_market_inputs(folder, world)
-    for path in [
-        *folder.glob("boxoffice/*/*"),
-        folder / "calendar.csv",
-        folder / "pageviews" / "daily.csv.gz",
-    ]:
-        path.unlink()
-    films = world.releases.query("market == 'US' and '2021' <= release_date < '2022-05'")
-    for year, rows in films.groupby(films["release_date"].dt.year):
-        rows[["title", "release_date", "gross", "theaters"]].to_csv(
-            folder / f"boxoffice/US/{year}.csv", index=False
-        )
+    """Enough of one market for a forecaster, and three films to come."""
+    write_openings(folder, "boxoffice/US/2021.csv", weekly_films(date(2021, 1, 8), 42))
+    write_openings(folder, "boxoffice/US/2022.csv", weekly_films(date(2022, 1, 7), 6, 2000))
+    soon = date.today() + timedelta(days=20)
+    write(folder, "calendar.csv", f"title,release_date\nAlpha,{soon}\nBeta,{soon}\nGamma,{soon}\n")
     return folder
 
 
-def stored(home, leave_out=("report", "forecasts", "scorecard")):
+def stored(home, leave_out=HISTORY):
     store = Store(home)
     return {name: store.read(table) for name, table in all_tables().items() if name not in leave_out}
 
@@ -37,6 +35,11 @@ def stored(home, leave_out=("report", "forecasts", "scorecard")):
 def assert_same_tables(one, other):
     for name, rows in one.items():
         pd.testing.assert_frame_equal(rows, other[name], obj=name, check_exact=True)
+
+
+def file_states(home):
+    """Changes if any table's file is written again."""
+    return {path: path.stat().st_mtime_ns for path in (home / "tables").rglob("*.parquet")}
 
 
 @pytest.fixture
@@ -48,9 +51,5 @@ def folders(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def instance(monkeypatch):
-    """Commands record their runs in memory, where the test can read them."""
-    with dg.DagsterInstance.ephemeral() as kept:
-        monkeypatch.setattr(dg.DagsterInstance, "from_config", lambda folder: kept)
-        monkeypatch.setattr(kept, "dispose", lambda: None)
-        yield kept
+def instance(instances, folders):
+    return instances[folders.home]

@@ -9,7 +9,7 @@ import time
 import pandas as pd
 import pytest
 
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.forecasts import FORECASTS
 from pipelines.cli import main
 from tests.pipeline.conftest import assert_same_tables, stored
@@ -27,7 +27,7 @@ def command(arguments, largest_file):
 def start(folders, *arguments, largest_file=None):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(
-        ["pipelines.instance", "assets.forecaster", "assets.studies", "pandera.pandas"]
+        ["pipelines.launch", "assets.forecaster", "assets.studies", "pandera.pandas"]
     )
     process = context.Process(
         target=command,
@@ -48,7 +48,7 @@ def test_kills_a_full_disk_and_two_writers(marquee, folders, instance, tmp_path)
     marquee(*REFRESH, "2022-02-01")
     pace = time.process_time() - started
     page = Store(folders.home).read(FORECASTS)
-    assert len(page) > 5
+    assert len(page) == 2
 
     dump, moments = folders.data / "boxoffice/US/2021.csv", random.Random(1)
     for kill in range(20):

@@ -1,76 +1,178 @@
-"""What a run rebuilds, and what it leaves alone."""
+"""What a run rebuilds, what it leaves alone, what it refuses, and what Dagster is told."""
 
 import json
+import shutil
+import threading
+from datetime import date
 
+import dagster as dg
 import pandas as pd
 import pytest
 
+from assets.freshness import Snapshot
+from assets.request import PARENT_TAG
 from marquee.sources import lists
-from marquee.store import Store
+from marquee.storage.lock import locked
+from marquee.storage.store import Store
 from marquee.tables.raw import OSCARS
+from pipelines.definitions import build_definitions
+from pipelines.driver import QUIET
+from pipelines.state import report_inputs
 from tests.helpers import printed, write
-from tests.pipeline.conftest import assert_same_tables, stored
+from tests.live.world import weekly_films
+from tests.pipeline.conftest import assert_same_tables, file_states, stored, write_openings
+from tests.pipeline.stale_marks import failed, marks
 
 
-def year_runs(instance):
-    """The first and last partition of each run over release years, newest first."""
-    tags = [run.tags for run in instance.get_runs() if run.job_name == "release_years"]
-    return [tuple(each[f"dagster/asset_partition_range_{end}"] for end in ("start", "end")) for each in tags]
+def rewritten(home, before):
+    """The tables and partitions whose files were written since."""
+    changed = [path for path, state in file_states(home).items() if before.get(path) != state]
+    return {path.parent.relative_to(home / "tables").as_posix() for path in changed}
 
 
-def test_a_home_through_its_life(marquee, folders, instance, tmp_path, monkeypatch):
+def logged(instance, run):
+    return "\n".join(entry.user_message for entry in instance.all_logs(run.run_id))
+
+
+def test_a_home_through_its_life(marquee, folders, instance, only, monkeypatch):
+    only("releases", "weekends", "input_problems")
     write(folders.data, "boxofice/US/typo.csv", "title\n")
     assert "Nothing reads boxofice/US/typo.csv" in marquee("run").stderr
-    assert year_runs(instance) == [("US|2021", "US|2022")]
-    first = stored(folders.home)
-    assert len(first["backtest"]) > 0
+    *stages, parent = instance.get_runs()
+    assert "Nothing reads boxofice/US/typo.csv" in logged(instance, parent)
+    assert [(run.job_name, run.tags[PARENT_TAG]) for run in stages] == [
+        ("release_years", parent.run_id),
+        ("ingest", parent.run_id),
+    ]
+    assert instance.get_dynamic_partitions("release_years") == ["US|2021", "US|2022"]
     assert (
-        printed(marquee("show", "daily_regressions", "--market", "us", "--format", "csv"))["status"].tolist()
-        == ["not enough data"] * 60
+        "offline"
+        in instance.fetch_observations(dg.AssetKey("live_articles"), 1)
+        .records[0]
+        .asset_observation.description
     )
-    assert len(pd.read_parquet(folders.home / "tables" / "releases")) == len(first["releases"])
+    first, before = stored(folders.home), file_states(folders.home)
 
     monkeypatch.delenv("MARQUEE_DATA")  # the home remembers it
-    assert "Nothing has changed" in marquee("run").stderr
+    assert (
+        "no releases of US in 2018-2020."
+        in marquee("backfill", "--years", "2018-2021", "--market", "us").stderr
+    )
+    assert instance.get_runs(limit=1)[0].tags["dagster/partition"] == "US|2021"
+    assert rewritten(folders.home, before) == {"releases/market=US/year=2021", "weekends/market=US/year=2021"}
 
-    marquee("backfill", "--years", "2021", "--market", "US")
-    assert year_runs(instance)[0] == ("US|2021", "US|2021")
-    assert_same_tables(first, stored(folders.home))
-
-    bad = write(folders.data, "boxoffice/US/new.csv", "title,release_date,gross\nLate,03/04/2023,5\n")
-    assert "boxoffice/US/new.csv, line 2: 03/04/2023 is ambiguous" in marquee("run", fails=True).stderr
-    assert_same_tables(first, stored(folders.home))
-
-    write(folders.data, "boxoffice/US/new.csv", "title,release_date,gross\nLate,2024-03-01,5\n")
+    added, before = (
+        write_openings(folders.data, "boxoffice/US/0.csv", weekly_films(date(2019, 3, 1), 1, 9)),
+        file_states(folders.home),
+    )
+    recipes = build_definitions(folders).resources["driver"].resource_fn(None).recipes
+    report_inputs(
+        instance, Snapshot.take(folders, recipes, date.today()).input_versions
+    )  # as the sensor does
+    assert marks(instance, folders) == {"chart_rows", "rejected_rows"}
     marquee("run")
-    assert year_runs(instance)[0] == ("US|2024", "US|2024")
+    assert not marks(instance, folders)
+    assert instance.get_dynamic_partitions("release_years") == ["US|2019", "US|2021", "US|2022"]
+    assert {name for name in rewritten(folders.home, before) if "releases" in name} == {
+        "releases/market=US/year=2019"
+    }
 
-    bad.unlink()
-    (folders.home / "tables/features/market=US/year=2021/part.parquet").write_bytes(b"damaged")
+    added.unlink()
+    page = folders.home / "tables/releases/market=US/year=2021/part.parquet"
+    content = bytearray(page.read_bytes())
+    content[40] ^= 1  # in a data page; the footer stays whole
+    page.write_bytes(content)
+    assert "is damaged. `marquee run` rebuilds it" in marquee("show", "releases", fails=True).stderr
     marquee("run")
     assert_same_tables(first, stored(folders.home))
+    assert instance.get_dynamic_partitions("release_years") == ["US|2021", "US|2022"]
+    assert not (folders.home / "tables/releases/market=US/year=2019").exists()
 
 
-def test_a_market_added_as_data_gets_partitions_and_leaves_none(marquee, tmp_path, instance):
-    added = [
-        write(tmp_path, "data/markets.csv", "market,language,currency\nFR,fr,EUR\n"),
-        write(tmp_path, "data/boxoffice/FR/a.csv", "title,release_date,gross\nUn,2020-01-17,5\n"),
-    ]
+def test_a_market_added_as_data_gets_partitions_and_leaves_none(marquee, tmp_path, instances, only):
+    only("releases")
+    write(tmp_path, "data/markets.csv", "market,language,currency\nFR,fr,EUR\n")
+    chart = write(tmp_path, "data/boxoffice/FR/a.csv", "title,release_date,gross\nUn,2020-01-17,5\n")
     assert "Put lists" in marquee("run", "--data", "data").stderr
     assert printed(marquee("show", "releases", "--format", "csv"))[
         ["market", "unit"]
     ].to_numpy().tolist() == [["FR", "EUR"]]
-    for path in added:
-        path.unlink()
+    chart.unlink()
     marquee("run")
     assert [name for name, rows in stored(tmp_path / "marquee-home").items() if len(rows)] == ["markets"]
+    assert instances[tmp_path / "marquee-home"].get_dynamic_partitions("release_years") == []
 
 
-def test_a_table_that_breaks_its_schema_is_not_written(marquee, folders, instance, monkeypatch):
-    monkeypatch.setattr(lists, "read_oscars", lambda data: pd.DataFrame({"person": [None], "won": True}))
-    assert "oscars table breaks its schema" in marquee("run", fails=True).stderr
-    assert not Store(folders.home).has(OSCARS)
-    assert not year_runs(instance)
+def test_a_table_that_breaks_its_schema_is_not_written_and_its_failure_does_not_last(
+    marquee, folders, instance, only, monkeypatch
+):
+    only("oscars", "overrides")
+    marquee("run")
+    before, awards = file_states(folders.home), write(folders.data, "awards/oscars.csv", "")
+    with monkeypatch.context() as patch:
+        misspelt = pd.DataFrame({"person": ["A"], "known_on": pd.Timestamp(0), "wins": True, "source": "x"})
+        patch.setattr(lists, "read_oscars", lambda intake: misspelt)
+        assert "won is missing; wins is not one of its columns" in marquee("run", fails=True).stderr
+    assert (file_states(folders.home), failed(instance)) == (before, {"oscars"})
+    assert not Store(folders.home).count(OSCARS)
+
+    awards.unlink()  # the stored table is fresh again, and Dagster must be told
+    marquee("run")
+    assert (file_states(folders.home), failed(instance)) == (before, set())
+
+
+def test_an_input_folder_that_has_vanished_changes_nothing(marquee, folders, instance, only, tmp_path):
+    only("chart_rows")
+    marquee("run")
+    before, record = file_states(folders.home), (folders.home / "marquee.json").read_bytes()
+    (tmp_path / "unmounted/lost+found").mkdir(parents=True)
+    write(tmp_path, "mistyped/calendar.csv", "title,release_date\n")
+    for command in (["run"], ["refresh", "--offline"], ["backfill", "--years", "2021"], ["ui"]):
+        for folder in ("unmounted", "mistyped"):
+            assert "Nothing was changed" in marquee(*command, "--data", folder, fails=True).stderr
+    shutil.rmtree(folders.data / "boxoffice")
+    assert "has no box-office files" in marquee("run", fails=True).stderr
+    ingest = build_definitions(folders).resolve_job_def("ingest")
+    assert not ingest.execute_in_process(QUIET, instance, raise_on_error=False).success
+    assert (file_states(folders.home), (folders.home / "marquee.json").read_bytes()) == (before, record)
+
+
+def test_a_run_that_waits_says_so_in_its_log_and_ends_killed_ones(marquee, folders, instance, only):
+    only("markets")
+    tags = {".dagster/marquee_writing": str(folders.home)}
+    killed = instance.add_run(dg.DagsterRun("update", tags=tags, status=dg.DagsterRunStatus.STARTED))
+    held, waited = threading.Event(), threading.Event()
+
+    def hold():
+        with locked(folders.home):
+            held.set()
+            waited.wait(120)
+
+    threading.Thread(target=hold).start()
+    held.wait()
+    handle = instance.handle_new_event
+    instance.handle_new_event = lambda event, **more: (
+        "Waiting" in event.user_message and waited.set(),
+        handle(event, **more),
+    )
+    marquee("run")
+    assert "Waiting for another run" in logged(
+        instance, instance.get_runs(dg.RunsFilter(job_name="update"))[0]
+    )
+    assert instance.get_run_by_id(killed.run_id).is_failure
+
+
+def test_a_homes_own_dagster_settings_are_used_only_if_dagster_home_names_them(
+    marquee, folders, only, monkeypatch, tmp_path
+):
+    only("markets")
+    write(tmp_path, "modules/named_by_the_home.py", "raise SystemExit('it was imported')")
+    monkeypatch.syspath_prepend(tmp_path / "modules")
+    write(folders.home, "dagster/dagster.yaml", "compute_logs: {module: named_by_the_home, class: Any}")
+    assert "dagster.yaml is not used" in marquee("run").stderr
+    assert (folders.home / "dagster/history/runs.db").exists()
+    monkeypatch.setenv("DAGSTER_HOME", str(folders.home / "dagster"))
+    assert "it was imported" in marquee("run", fails=True).output
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from marquee.catalog.matching import match_releases
-from marquee.catalog.merging import merge_articles, merge_pageviews, with_matches
+from marquee.catalog.merging import merge_articles, merge_pageviews, usual_units, with_matches
 from marquee.evaluation.backtest import run_backtest, summarize
 from marquee.evaluation.regressions import pageviews_study
 from marquee.features.build import past_features
 from marquee.features.knowledge import Knowledge
 from marquee.forecasting.training import train_vintages
 from marquee.sources import lists
-from marquee.sources.markets import read_markets
+from marquee.sources.markets import built_in_markets
 from marquee.sources.pageview_files import read_pageview_files
 from marquee.sources.tmdb import read_tmdb
 from marquee.tables.catalog import ARTICLES, OPENINGS, RELEASES
@@ -22,18 +22,22 @@ from marquee.tables.forecasts import FORECASTER
 from marquee.tables.live import FORMER_TITLES
 from marquee.tables.models import CUMULATIVE_VIEWS
 from marquee.tables.raw import OVERRIDES
-from tests.helpers import merged
+from tests.helpers import merged, read_whole, rows_of
 
 pytestmark = pytest.mark.real_data
 
 
 @pytest.fixture(scope="module")
 def sources(shared):
-    counts, pack = read_pageview_files(shared / "data")
-    articles = ARTICLES.conform(
-        merge_articles(lists.read_articles(shared / "data"), ARTICLES.empty(), counts)
+    counts, pack = read_whole(read_pageview_files, shared / "data")
+    articles = rows_of(
+        ARTICLES, merge_articles(read_whole(lists.read_articles, shared / "data"), ARTICLES.empty(), counts)
     )
-    return counts, pack, (read_markets(), articles, read_tmdb(shared / "data"), OVERRIDES.empty())
+    return (
+        counts,
+        pack,
+        (built_in_markets(), articles, read_whole(read_tmdb, shared / "data"), OVERRIDES.empty()),
+    )
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +47,13 @@ def knowledge(shared, sources):
     releases = RELEASES.conform(with_matches(openings, match_releases(openings, *catalog)))
     pageviews = merge_pageviews(FORMER_TITLES.empty(), counts)
     return Knowledge(
-        catalog[0], releases, weekends, catalog[2], pageviews, lists.read_oscars(shared / "data")
+        catalog[0],
+        releases,
+        weekends,
+        catalog[2],
+        pageviews,
+        read_whole(lists.read_oscars, shared / "data"),
+        usual_units(releases),
     )
 
 
@@ -106,7 +116,7 @@ def test_the_sample_pages_charts_and_workbook(shared, tmp_path):
 def test_the_packs_films_find_their_articles_from_title_and_date(sources):
     _, pack, catalog = sources
     found = match_releases(
-        OPENINGS.conform(pack[["title", "release_date"]].assign(market="US", year=2010)), *catalog
+        rows_of(OPENINGS, pack[["title", "release_date"]].assign(market="US", year=2010)), *catalog
     )["article"]
     assert (found == pack["article"]).mean() >= 0.97
     assert (found.notna() & (found != pack["article"])).mean() <= 0.01
@@ -126,9 +136,7 @@ def test_the_forecaster_beats_theaters_alone_with_an_honest_range(shared, knowle
         past_features(knowledge.releases.query("market == 'US' and 2013 <= year <= 2019"), knowledge)
     )
     backtest = run_backtest(features, train_vintages(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty())
-    summary = summarize(
-        backtest, knowledge.releases, lists.read_professional_forecasts(shared / "benchmarks")
-    )
+    summary = summarize(backtest, knowledge.releases, read_whole(lists.read_professional_forecasts, shared))
     rows = summary.query(
         "period == '2017-2019' and size == 'wide' and days_ahead == 1 and theaters_known"
     ).set_index(["sample", "model"])

@@ -6,7 +6,7 @@ from datetime import date
 
 from lxml import html
 
-from marquee.store import Store, split
+from marquee.storage.store import Store, split
 from tests.conftest import DEMO_DAY
 
 DAY = date.fromisoformat(DEMO_DAY)

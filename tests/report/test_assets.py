@@ -5,20 +5,23 @@ from datetime import timedelta
 import dagster as dg
 import pytest
 
-from assets.freshness import Freshness
+from assets.freshness import Snapshot
+from assets.pictures import pictures_of
+from assets.recipe import Recipe
 from assets.report import report
-from assets.table_asset import RECIPES
 from marquee.report.page import write_report
 from marquee.report.pictures import PICTURES
-from marquee.settings import Settings
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
+from marquee.tables.studies import GRNN_RESULTS
+from resources.folders import Folders
 from tests.report.homes import DAY
 
 
 def test_the_report_is_fresh_until_the_day_changes(demo_home):
-    settings, recipe = Settings.load(home=demo_home), RECIPES[report.key]
-    assert Freshness(settings, DAY).stale(recipe, [()]) == []
-    assert Freshness(settings, DAY + timedelta(days=1)).stale(recipe, [()]) == [()]
+    settings, recipe = Settings.load(home=demo_home), Recipe.of(report)
+    assert Snapshot.take(settings, [recipe], DAY).stale(recipe, [()]) == []
+    assert Snapshot.take(settings, [recipe], DAY + timedelta(days=1)).stale(recipe, [()]) == [()]
 
 
 def test_the_asset_depends_on_every_table_that_the_page_reads(demo_home, tmp_path, monkeypatch):
@@ -45,3 +48,10 @@ def test_model_assets_show_the_charts(instance, asset):
     assert notes and latest.metadata["data"].value == "generated"
     for note in notes:
         assert base64.b64decode(note.partition("base64,")[2][:-1]).startswith(b"\x89PNG")
+
+
+def test_a_renderer_that_crashes_costs_only_its_charts(demo_home, tmp_path, monkeypatch):
+    (tmp_path / "vl_convert.py").write_text("import os; os.abort()")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    folders = Folders(data=str(demo_home / "data"), home=str(demo_home))
+    assert "The chart renderer crashed" in pictures_of(GRNN_RESULTS, {}, folders)["charts"].value

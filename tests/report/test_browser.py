@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from marquee.report.page import write_report
-from marquee.settings import Settings
+from marquee.storage.home import Settings
 from marquee.tables import catalog
 from tests.report.homes import DAY, copy_of, rewrite
 

@@ -9,8 +9,8 @@ import pytest
 from marquee.api import Marquee
 from marquee.report import words
 from marquee.report.page import write_report
-from marquee.settings import GENERATED_NOTE, Settings
-from marquee.store import Store
+from marquee.storage.home import GENERATED_NOTE, Settings
+from marquee.storage.store import Store
 from marquee.tables import catalog, forecasts
 from tests.report.homes import DAY, chart_rows, copy_of, exported, parsed, rewrite
 
@@ -55,7 +55,11 @@ def test_a_film_has_its_path_pageviews_comparables_drivers_and_rivals(demo_home,
     view, told = film_view(page, film), Marquee(demo_home).explain(film["title"], as_of=DAY)
     path = chart_rows(view, "forecast_path")
     assert len(path) == 13 and path[-1]["forecast"] == round(float(film["forecast"]))
-    assert [point["recorded"] for point in path[-3:]] == [True, False, True]
+    assert [point["recorded"] for point in path[-3:]] == [
+        False,
+        False,
+        True,
+    ]  # the demo's earlier page is a replay
     views = chart_rows(view, "pageviews_by_distance")
     assert len(views) == 6 and min(views[0]["days"]) >= int(film["days_ahead"])
     openings = chart_rows(view, "comparable_openings")
@@ -76,7 +80,7 @@ def test_a_full_ledger_leaves_nothing_to_replay(demo_home, tmp_path):
     store = Store(home)
     said = store.read(forecasts.FORECASTS, where={"as_of": [DAY]})
     for day in pd.date_range(end=DAY, periods=13, freq="7D", unit="us"):
-        store.write(forecasts.FORECASTS, said.assign(as_of=day), (str(day.date()),))
+        store.write(forecasts.FORECASTS, said.assign(as_of=day, replay=False), (str(day.date()),))
     write_report(Settings.load(home=home), DAY, tmp_path / "page.html")
     page = parsed(tmp_path / "page.html")
     assert all(point["recorded"] for point in chart_rows(film_view(page, exported(page)[0]), "forecast_path"))

@@ -12,11 +12,11 @@ import pytest
 from marquee.errors import InputError
 from marquee.sources.calendar import read_calendar
 from marquee.sources.lists import read_overrides
-from marquee.sources.markets import read_markets
+from marquee.sources.markets import built_in_markets
 from marquee.sources.pageview_files import read_pageview_files
-from tests.helpers import merged, write
+from tests.helpers import merged, read_whole, write
 
-MARKETS = read_markets()
+MARKETS = built_in_markets()
 TITLES = ["1917", "300", "NA", "None", "Face/Off", "9/11", "Total", "Amélie, Again", "Die Brücke"]
 READERS = {
     "boxoffice/US/list": (
@@ -32,12 +32,12 @@ READERS = {
     "overrides": (
         ["title", "year", "article"],
         lambda title, n: [title, 2020, title],
-        lambda folder, _: read_overrides(folder, MARKETS),
+        lambda folder, _: read_whole(read_overrides, folder, MARKETS),
     ),
     "pageviews/daily": (
         ["article", "language", "date", "views"],
         lambda title, n: [title, "en", date(2020, 1, 17), n],
-        lambda folder, _: read_pageview_files(folder)[0],
+        lambda folder, _: read_whole(read_pageview_files, folder)[0],
     ),
 }
 
@@ -136,5 +136,5 @@ def test_a_missing_count_is_not_a_zero_and_windows_keep_their_length(tmp_path):
         "pageviews/b.csv",
         "language,article,first_day,last_day,views\nde,B,2020-01-01,2020-01-28,280\n",
     )
-    counts = read_pageview_files(tmp_path)[0]
+    counts = read_whole(read_pageview_files, tmp_path)[0]
     assert counts[["article", "days", "views"]].to_numpy().tolist() == [["A's_film", 1, 0], ["B", 28, 280]]

@@ -8,6 +8,7 @@ from marquee.features.reviewed_films import with_reviews
 from marquee.sources.joshi import read_joshi
 from marquee.sources.sentiwordnet import read_sentiwordnet
 from marquee.sources.tmdb5000 import read_tmdb_5000
+from tests.helpers import read_whole
 
 
 @pytest.fixture(scope="session")
@@ -42,9 +43,9 @@ def study_data(tmp_path_factory, chinese_films):
 
 @pytest.fixture(scope="session")
 def reviewed(study_data):
-    return with_reviews(*read_joshi(study_data), read_sentiwordnet(study_data))
+    return with_reviews(*read_whole(read_joshi, study_data), read_whole(read_sentiwordnet, study_data))
 
 
 @pytest.fixture(scope="session")
 def budgeted(study_data):
-    return study_films(read_tmdb_5000(study_data))
+    return study_films(read_whole(read_tmdb_5000, study_data))

@@ -7,11 +7,12 @@ from marquee.features.preproduction import films_with_totals, paper_features, pr
 from marquee.models.stacking import EarlyStacking
 from marquee.tables.catalog import FILMS, RELEASES
 from marquee.tables.studies import STACKING_FEATURE_NAMES
+from tests.helpers import rows_of
 
 
 def featured(rows, films=(), market="CN", unit="CNY"):
     releases = pd.DataFrame(rows).assign(market=market, unit=unit, release_id=lambda rows: rows["title"])
-    return films_with_totals(RELEASES.conform(releases), FILMS.conform(pd.DataFrame(films)))
+    return films_with_totals(RELEASES.conform(releases), rows_of(FILMS, pd.DataFrame(films)))
 
 
 def test_the_papers_table_8():

@@ -10,6 +10,7 @@ from marquee.sources.joshi import read_joshi
 from marquee.sources.sentiwordnet import read_sentiwordnet
 from marquee.sources.tmdb5000 import read_tmdb_5000
 from marquee.tables.catalog import FILMS, RELEASES
+from tests.helpers import read_whole
 
 pytestmark = pytest.mark.real_data
 
@@ -19,7 +20,9 @@ def figures(results):
 
 
 def test_competition(shared):
-    films = with_reviews(*read_joshi(shared / "data"), read_sentiwordnet(shared / "data"))
+    films = with_reviews(
+        *read_whole(read_joshi, shared / "data"), read_whole(read_sentiwordnet, shared / "data")
+    )
     assert films["part"].value_counts().to_dict() == {"train": 1147, "dev": 317, "test": 254}
     models, grid = competition_study.choose_models(films)
     ours = figures(competition_study.run_study(films, models)[0])
@@ -40,7 +43,7 @@ def test_stacking(shared):
 
 
 def test_grnn(shared):
-    films = grnn_study.study_films(read_tmdb_5000(shared / "data"))
+    films = grnn_study.study_films(read_whole(read_tmdb_5000, shared / "data"))
     results, curves = grnn_study.run_study(films)
     ours, train, grid = figures(results), grnn_study.split(films, seed=0)[0], np.geomspace(0.02, 0.1, 100)
     features = grnn_study.scaled_factors().fit_transform(train)

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import assets.studies
-from marquee.settings import Settings
-from marquee.store import Store
+from marquee.storage.home import Settings
+from marquee.storage.store import Store
 from marquee.tables import studies as tables
 from marquee.tables.catalog import RELEASES
 from pipelines.definitions import build_definitions

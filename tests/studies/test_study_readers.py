@@ -11,6 +11,7 @@ from marquee.sources import own_films
 from marquee.sources.joshi import read_joshi
 from marquee.sources.sentiwordnet import read_sentiwordnet
 from marquee.sources.tmdb5000 import read_tmdb_5000
+from tests.helpers import read_whole
 
 MOVIE = """<movie><name>Salt &amp;amp; Tide</name><release_date>May 19, 2006</release_date>
 <directors><director>Ann Mc</director><director>Fable</director><director>Bo Reed</director></directors>
@@ -35,7 +36,7 @@ def test_joshi_quirks_are_mended(tmp_path):
         "r/a/f*lm.xml": review("05/06/2006"),
         "r/b/f*lm.xml": review("Tuesday, May 16 2006"),
     }
-    films, reviews = read_joshi(joshi_folder(tmp_path, members))
+    films, reviews = read_whole(read_joshi, joshi_folder(tmp_path, members))
     film = films.iloc[0]
     assert (film.title, film.director, film.oscar_actors) == ("Salt & Tide", "Ann McFable|Bo Reed", 1)
     assert (film.gross, film.theaters) == (1_234_567, 3735)
@@ -46,7 +47,9 @@ def test_joshi_quirks_are_mended(tmp_path):
 def test_joshi_loads_no_outside_entity(tmp_path):
     (tmp_path / "outside.txt").write_text("outside")
     doctype = f'<!DOCTYPE movie [<!ENTITY x SYSTEM "{(tmp_path / "outside.txt").as_uri()}">]>'
-    films, _ = read_joshi(joshi_folder(tmp_path, {"a.xml": doctype + MOVIE.replace("Tide", "Tide&x;")}))
+    films, _ = read_whole(
+        read_joshi, joshi_folder(tmp_path, {"a.xml": doctype + MOVIE.replace("Tide", "Tide&x;")})
+    )
     assert films["title"].tolist() == ["Salt & Tide"]
 
 
@@ -60,13 +63,17 @@ def test_joshi_loads_no_outside_entity(tmp_path):
 )
 def test_a_bad_joshi_archive_is_named(tmp_path, members, message):
     with pytest.raises(InputError, match=message):
-        read_joshi(joshi_folder(tmp_path, members))
+        read_whole(read_joshi, joshi_folder(tmp_path, members))
 
 
 def test_missing_sources_are_empty(tmp_path):
     assert all(
         table.empty
-        for table in (*read_joshi(tmp_path), read_sentiwordnet(tmp_path), read_tmdb_5000(tmp_path))
+        for table in (
+            *read_whole(read_joshi, tmp_path),
+            read_whole(read_sentiwordnet, tmp_path),
+            read_whole(read_tmdb_5000, tmp_path),
+        )
     )
 
 
@@ -77,10 +84,13 @@ def test_common_senses_weigh_most(tmp_path, suffix, pack):
     lines += "n\t2\t0\t0.75\tfine#2\tx\nn\t3\t0\t0\tdesk#1\tx\n\t\t\t\t#\t\n"
     path = tmp_path / f"lexicon/SentiWordNet_3.0.0.txt{suffix}"
     path.write_bytes(pack(lines.encode()))
-    assert read_sentiwordnet(tmp_path).to_numpy().tolist() == [["fine", 0.25], ["good", 0.75]]
+    assert read_whole(read_sentiwordnet, tmp_path).drop(columns="source").to_numpy().tolist() == [
+        ["fine", 0.25],
+        ["good", 0.75],
+    ]
     path.write_bytes(pack(b"# notes\n<html>"))
     with pytest.raises(InputError, match="line 2"):
-        read_sentiwordnet(tmp_path)
+        read_whole(read_sentiwordnet, tmp_path)
 
 
 def test_tmdb_5000_reads_the_same_from_a_zip_with_credits(study_data, tmp_path):
@@ -89,8 +99,10 @@ def test_tmdb_5000_reads_the_same_from_a_zip_with_credits(study_data, tmp_path):
         archive.write(study_data / "tmdb/tmdb_5000_movies.csv", "tmdb_5000_movies.csv")
         archive.writestr("tmdb_5000_credits.csv", "movie_id,title,cast\n")
         archive.writestr("__MACOSX/._tmdb_5000_movies.csv", "\0")
-    films = read_tmdb_5000(tmp_path)
-    pd.testing.assert_frame_equal(films, read_tmdb_5000(study_data))
+    films = read_whole(read_tmdb_5000, tmp_path)
+    pd.testing.assert_frame_equal(
+        films, read_whole(read_tmdb_5000, study_data).assign(source=films["source"])
+    )
     assert films["budget"].isna().any() and not (films["budget"] == 0).any()
 
 

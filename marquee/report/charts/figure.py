@@ -56,11 +56,9 @@ class Figure:
         """What completes the design's specification."""
         return {"datasets": {"rows": self.rows}} | ({"height": self.height} if self.height else {})
 
-    def png(self, title: str) -> bytes:
-        import vl_convert
-
-        spec = specification(self.design) | self.filling | {"width": 680, "title": title}
-        return vl_convert.vegalite_to_png(spec, allowed_base_urls=[])
+    def standalone(self, title: str) -> dict[str, Any]:
+        """The whole specification, for a picture."""
+        return specification(self.design) | self.filling | {"width": 680, "title": title}
 
 
 @cache

@@ -42,7 +42,7 @@ class Outlook:
     films: pd.DataFrame
     """In the page's order: by weekend, and the largest first."""
     paths: pd.DataFrame
-    """Earlier forecasts and today's; `recorded` marks those from the ledger."""
+    """Earlier forecasts and today's; `recorded` marks today's, and those written on their day."""
     drivers: pd.DataFrame
     comparables: pd.DataFrame
 
@@ -81,7 +81,7 @@ def _paths(
     days = pd.date_range(end=today - DAY, periods=HORIZON_DAYS, unit="us")
     ledger = engine.store.read(FORECASTS, where={"as_of": list(days.date)})
     pairs = same_releases(ledger, due)
-    recorded = ledger.loc[pairs.index, ["as_of", *_RANGE]].assign(film=pairs, recorded=True)
+    recorded = ledger.loc[pairs.index, ["as_of", *_RANGE]].assign(film=pairs, recorded=~ledger["replay"])
 
     weeks = pd.DataFrame({"as_of": days[(today - days).days % 7 == 0]})
     asked = due.reset_index(names="film").merge(weeks, how="cross")

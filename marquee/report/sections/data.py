@@ -9,7 +9,7 @@ from marquee.catalog.merging import with_language
 from marquee.report.charts.data import coverage_by_year
 from marquee.report.charts.figure import Figure, Row
 from marquee.sources.services.downloads import Download, public_downloads
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables import catalog
 
 _MOST_UNMATCHED = 10

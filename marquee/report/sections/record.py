@@ -11,7 +11,7 @@ from marquee.evaluation.backtest import errors_by, summarize
 from marquee.report.charts import record as charts
 from marquee.report.charts.figure import Figure, Row
 from marquee.report.sections.known import opened_by
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, SCORECARD
 from marquee.tables.raw import PROFESSIONAL_FORECASTS
 
@@ -39,6 +39,8 @@ class MarketRecord:
 @dataclass(frozen=True)
 class Scorecard:
     forecasts: int
+    """Those written on their day."""
+    replays: int
     by_lead: list[Row]
     latest: list[Row]
 
@@ -98,12 +100,14 @@ def by_horizon(backtest: pd.DataFrame) -> tuple[Figure, Figure]:
 def scorecard(store: Store, markets: pd.DataFrame, day: date) -> Scorecard:
     made = store.read(SCORECARD)
     made = made[made["as_of"] <= pd.Timestamp(day)]
+    replays, made = made[made["replay"]], made[~made["replay"]]
     scored = made[(made["status"] == "scored") & opened_by(made, day, markets)]
     leads = pd.cut(scored["days_ahead"], [0, *_LEADS.values()], labels=list(_LEADS))
     last = scored.sort_values("as_of").drop_duplicates(["market", "title", "release_date"], keep="last")
     last = last.sort_values(["release_date", "market", "actual"], ascending=[False, True, False])
     return Scorecard(
         len(made),
+        len(replays),
         errors_by(scored.assign(lead=leads), ["lead"]).to_dict("records"),
         last.head(2 * _MOST_LISTED).to_dict("records"),
     )

@@ -8,7 +8,7 @@ import pandas as pd
 from marquee.report.charts import studies as charts
 from marquee.report.charts.figure import Figure, Row
 from marquee.report.words import spoken
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables import models, studies
 
 ERRORS_DAY = -1

@@ -31,6 +31,7 @@ from marquee.sources.services.gateway import Gateway
 from marquee.sources.services.settings import ServiceSettings
 from marquee.tables.catalog import ARTICLES
 
+_MOST_NAMED = 10
 log = logging.getLogger("marquee")
 
 
@@ -66,8 +67,15 @@ def download_dumps(
         )
         for each in lacking
     }
+    faults = []
     for address, counts in workers.scan(tasks, connections):
-        kept.keep(address, counts)
+        if isinstance(counts, InputError):
+            faults.append(str(counts))
+        else:
+            kept.keep(address, counts)
+    if faults:
+        more = [f"and {len(faults) - _MOST_NAMED} more"] if len(faults) > _MOST_NAMED else []
+        raise MarqueeError("\n".join([*sorted(faults)[:_MOST_NAMED], *more]))
 
 
 def _listed_addresses(periods: Sequence[Period], services: ServiceSettings) -> dict[Period, str]:

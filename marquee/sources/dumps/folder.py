@@ -2,43 +2,50 @@
 
 import logging
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
-from marquee.settings import Settings
+from marquee.errors import InputError
 from marquee.sources.dumps.days import whole_days
 from marquee.sources.dumps.kept import KeptScans
 from marquee.sources.dumps.names import period_of
 from marquee.sources.dumps.scan import scan_file
 from marquee.sources.dumps.wanted import titles_of
 from marquee.sources.dumps.workers import Workers
-from marquee.sources.files import find_files, source_name
+from marquee.sources.intake import Intake
 from marquee.tables.dumps import DUMP_FILES
 
-FILES = "pageviews/dumps/**/*"
 log = logging.getLogger("marquee")
 
 
 def read_dumps(
-    settings: Settings, wanted: pd.DataFrame, workers: Workers
+    intake: Intake, cache: Path, wanted: pd.DataFrame, workers: Workers
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The views, and the files. Only files that are new, changed or lacking a wanted title are read."""
-    kept = KeptScans(settings.cache, titles_of(wanted))
-    scans, states, tasks, strays = {}, {}, {}, []
-    for path in find_files(settings.data, FILES):
-        source, period, state = source_name(path, settings.data), period_of(path.name), path.stat()
+    kept = KeptScans(cache, titles_of(wanted))
+    scans, states, tasks, uncounted = {}, {}, {}, {}
+    for source, path in intake.files().items():
+        period, state = period_of(path.name), path.stat()
         states[source] = f"{state.st_size} {state.st_mtime_ns}"
         if period is None:
-            strays.append(source)
+            uncounted[source] = "not a dump"
         elif scan := kept.find(source, states[source]):
             scans[source] = scan
         else:
             tasks[source] = partial(scan_file, path, period.kind, kept.titles)
     for source, counts in workers.scan(tasks):
-        scans[source] = kept.keep(source, counts, states[source])
+        if not isinstance(counts, InputError):
+            scans[source] = kept.keep(source, counts, states[source])
+        elif scan := kept.last(source):
+            scans[source] = scan
+            intake.refuse(source, counts, kept=True)
+        else:
+            uncounted[source] = "damaged"
+            intake.refuse(source, counts, kept=False)
 
     views, files = whole_days([*(scans[source] for source in sorted(scans)), *kept.downloads()], kept, wanted)
-    files = DUMP_FILES.concat([files, pd.DataFrame({"source": strays, "status": "not a dump"})])
+    files = DUMP_FILES.concat([files, pd.DataFrame(sorted(uncounted.items()), columns=["source", "status"])])
     _mention_losses(files)
     return views, files
 

@@ -15,11 +15,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from marquee.atomic import replacing
 from marquee.sources.dumps.lines import Title
 from marquee.sources.dumps.names import Period, period_of
 from marquee.sources.dumps.scan import Counts
-from marquee.store import digest
+from marquee.storage.atomic import replacing
+from marquee.storage.digests import digest
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,14 @@ class KeptScans:
 
     def find(self, source: str, state: str = "", needed: np.ndarray | EllipsisType = ...) -> Scan | None:
         """The scan of this very file, if it looked for every wanted title, or for the `needed` ones."""
-        scan = self._read(self._scan_path(source))
+        scan = self.last(source)
         return (
             scan if scan and scan.state == state and (self._places(scan.titles)[needed] >= 0).all() else None
         )
+
+    def last(self, source: str) -> Scan | None:
+        """The latest scan under this name, whatever has become of the file."""
+        return self._read(self._scan_path(source))
 
     def downloads(self) -> list[Scan]:
         scans = map(self._read, self._folder.glob("scans/*.parquet"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.sources.dumps.lines import Title
-from marquee.store import Store
+from marquee.storage.store import Store
 from marquee.tables.catalog import ARTICLES
 from marquee.tables.live import FORMER_TITLES
 

@@ -29,12 +29,14 @@ class Workers:
     """A Dask scheduler's address; without one, the work is done on this machine."""
     timeout: float = 30
 
-    def scan(self, tasks: Mapping[str, Task], at_once: int | None = None) -> Iterator[tuple[str, Counts]]:
-        """Each task's name and result, as it ends. A bad file fails the whole once the others are done."""
+    def scan(
+        self, tasks: Mapping[str, Task], at_once: int | None = None
+    ) -> Iterator[tuple[str, Counts | InputError]]:
+        """Each task's name and result as it ends, or what is wrong with its file."""
         if not tasks:
             return
         at_once = min(len(tasks), at_once or len(tasks))
-        waiting, faults = iter(tasks.items()), []
+        waiting = iter(tasks.items())
         running: dict[Future[Counts], str] = {}
         pool = self._cluster(self.scheduler) if self.scheduler else _threads(at_once)
         with pool as (executor, slots, threads), tqdm(total=len(tasks), unit="dump", disable=None) as bar:
@@ -50,10 +52,7 @@ class Workers:
                     try:
                         yield name, future.result()
                     except InputError as error:
-                        faults.append(str(error))
-        if faults:
-            more = [f"and {len(faults) - 10} more"] if len(faults) > 10 else []
-            raise MarqueeError("\n".join([*sorted(faults)[:10], *more]))
+                        yield name, error
 
     @contextmanager
     def _cluster(self, address: str) -> Iterator[tuple[Executor, Callable[[], int], int]]:

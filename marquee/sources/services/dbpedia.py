@@ -43,7 +43,7 @@ class DBpedia:
         names = sorted({article_name(film) for film in found.get(key, [])})
         articles = [name for name in names if not name.startswith(("List_of_", "Lists_of_", "Liste_"))]
         rows = pd.DataFrame({"article": articles}).assign(language=language, year=year, source=SOURCE)
-        return LIVE_ARTICLES.conform(rows)
+        return LIVE_ARTICLES.pad(rows)
 
     def has_listed(self, language: str, year: int) -> bool:
         return self.replies.has(SOURCE, f"{language} {year}")

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from tqdm import tqdm
 
-from marquee.atomic import replacing
 from marquee.errors import InputError
 from marquee.sources.files import MAX_FILE_BYTES, archive_members, read_bytes
 from marquee.sources.services.gateway import Gateway, ServiceError
+from marquee.storage.atomic import replacing
 
 _RECORD = ".fetched.json"
 _LEAST_SHARE = 0.9

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from marquee.atomic import replacing
 from marquee.errors import MarqueeError
+from marquee.storage.atomic import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_DATA = Path("marquee-data")
 DEFAULT_HOME = Path("marquee-home")
 DEMO_HOME = Path("marquee-demo")
@@ -57,24 +57,33 @@ class Settings:
     def home_is_generated(self) -> bool:
         return bool(home_record(self.home).get("generated"))
 
-    def claim_home(self) -> None:
-        """Make the home ready to be written from this input folder, or refuse."""
+    def check_folders(self) -> None:
+        """Refuse an input folder that this home may not be written from."""
         if not self.data.is_dir():
             raise MarqueeError(
                 f"There is no input folder at {self.data}. Name yours with --data or MARQUEE_DATA, "
                 "download one with `marquee fetch`, or try `marquee demo`."
             )
-        before = home_record(self.home)
-        record = {"format": FORMAT_VERSION, "data": str(self.data), "generated": self.input_is_generated}
-        if before and before.get("generated") != record["generated"]:
-            kind = "generated" if before.get("generated") else "real"
+        if home_record(self.home) and self.home_is_generated != self.input_is_generated:
             raise MarqueeError(
-                f"{self.home} holds {kind} data, and real and generated data never mix. "
-                "Name another home with --home or MARQUEE_HOME."
+                f"{self.home} holds {'generated' if self.home_is_generated else 'real'} data, and real and "
+                "generated data never mix. Name another home with --home or MARQUEE_HOME."
             )
+
+    def remember_input(self) -> None:
+        before = home_record(self.home)
+        record = (
+            {"format": FORMAT_VERSION}
+            | before
+            | {"data": str(self.data), "generated": self.input_is_generated}
+        )
         if before != record:
-            with replacing(self.home / _HOME_RECORD) as draft:
-                draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
+            save_home_record(self.home, record)
+
+
+def save_home_record(home: Path, record: dict[str, Any]) -> None:
+    with replacing(home / _HOME_RECORD) as draft:
+        draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
 
 
 def home_record(home: Path) -> dict[str, Any]:
@@ -84,7 +93,7 @@ def home_record(home: Path) -> dict[str, Any]:
         return {}
     try:
         record: dict[str, Any] = json.loads(path.read_bytes())
-        version = int(record["format"])
+        version = record["format"] = int(record["format"])
     except (ValueError, KeyError, TypeError) as error:
         raise MarqueeError(f"{path} is damaged ({error}). Restore it, or name another home.") from error
     if version > FORMAT_VERSION:

@@ -1,0 +1,53 @@
+"""The ledger of forecasts as they were made, and its scorecard."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from assets.metadata import Display
+from assets.request import Request
+from assets.table_asset import table_asset
+from marquee.forecasting.engine import INPUT_TABLES, Engine
+from marquee.forecasting.ledger import days_entries, score_ledger
+from marquee.forecasting.shortfalls import find_shortfalls
+from marquee.tables.forecasts import FORECASTS, SCORECARD
+from marquee.tables.live import SERVICE_STATUS
+from marquee.tables.raw import INPUT_PROBLEMS
+from resources.folders import Folders
+
+ledger_asset = partial(table_asset, layer="forecasting")
+_MOST_SHOWN = 100
+
+
+def largest_forecasts(page: pd.DataFrame, count: int = _MOST_SHOWN) -> pd.DataFrame:
+    """Each market's largest first, and the markets with the most films first. Units differ, so they stay apart."""
+    rows = page.assign(films=page.groupby("market")["title"].transform("size"))
+    rows = rows.sort_values(["films", "market", "forecast"], ascending=[False, True, False])
+    shown = ["title", "market", "release_date", "forecast", "low", "high", "unit", "stale", "replay"]
+    return rows.groupby("market").head(max(count // max(page["market"].nunique(), 1), 1))[shown]
+
+
+@ledger_asset(
+    FORECASTS,
+    group="ledger",
+    after=[*INPUT_TABLES, SERVICE_STATUS, INPUT_PROBLEMS],
+    note="Materializing it first brings the other tables up to date, and writes only today's page.",
+    display=Display(lambda rows: {"share stale": rows["stale"].mean()}, preview=largest_forecasts),
+)
+def forecasts(request: Request, folders: Folders, outdated_tables: Sequence[str]) -> pd.DataFrame:
+    shortfalls = find_shortfalls(folders.store, request.day, outdated_tables)
+    return days_entries(Engine(folders.store), request.day, shortfalls)
+
+
+@ledger_asset(
+    SCORECARD,
+    group="outputs",
+    display=Display(
+        lambda rows: {"median_error": rows["error"].abs().median(), "coverage": rows["in_range"].mean()}
+    ),
+)
+def scorecard(
+    forecasts: pd.DataFrame, releases: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
+) -> pd.DataFrame:
+    return score_ledger(forecasts, releases, calendar, markets)

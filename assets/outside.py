@@ -1,0 +1,93 @@
+"""Where lineage begins: the publishers and services, and the input folder that their files land in."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import dagster as dg
+
+from marquee.sources import inputs
+from marquee.sources.dumps.kept import KeptScans
+from marquee.storage.digests import digest
+from marquee.storage.home import Settings
+from marquee.tables.live import DOWNLOADS
+
+INPUT_PREFIX = "input"
+
+
+def _source(name: str, description: str, url: str) -> dg.AssetSpec:
+    metadata = {"address": dg.MetadataValue.url(url)}
+    return dg.AssetSpec(["source", name], description=description, metadata=metadata, group_name="sources")
+
+
+BOX_OFFICE_MOJO = _source(
+    "box_office_mojo",
+    "Box Office Mojo's US charts, by way of public dumps and saved pages. It is never called.",
+    "https://www.boxofficemojo.com",
+)
+BFI = _source("bfi", "The British Film Institute's weekend reports.", "https://www.bfi.org.uk")
+DBPEDIA = _source("dbpedia", "DBpedia's lists of each year's films.", "https://www.dbpedia.org")
+WIKIDATA = _source("wikidata", "Wikidata's release dates, ids and credits.", "https://www.wikidata.org")
+WIKIPEDIA = _source("wikipedia", "Wikipedia's search, redirects and move log.", "https://www.wikipedia.org")
+WIKIPEDIA_PAGEVIEWS = _source(
+    "wikipedia_pageviews",
+    "Wikipedia pageviews, from Wikimedia's API and dumps.",
+    "https://dumps.wikimedia.org/other/",
+)
+TMDB = _source("tmdb", "TMDB's calendar, details and credits.", "https://www.themoviedb.org")
+JOSHI = _source(
+    "joshi",
+    "Joshi, Das, Gimpel and Smith's reviews and openings.",
+    "https://www.cs.cmu.edu/~ark/movie$-data/",
+)
+SENTIWORDNET = _source("sentiwordnet", "SentiWordNet 3.0.", "https://github.com/aesuli/SentiWordNet")
+OSCAR_DATA = _source("oscar_data", "The Oscar nominations.", "https://github.com/DLu/oscar_data")
+
+_ORIGINS: dict[inputs.Input, list[dg.AssetSpec | str]] = {
+    inputs.CHARTS: [BOX_OFFICE_MOJO, BFI, DOWNLOADS.name],
+    inputs.TMDB: [TMDB],
+    inputs.TMDB_5000: [TMDB],
+    inputs.PAGEVIEWS: [WIKIPEDIA_PAGEVIEWS],
+    inputs.DUMPS: [WIKIPEDIA_PAGEVIEWS],
+    inputs.JOSHI: [JOSHI],
+    inputs.LEXICON: [SENTIWORDNET],
+    inputs.OSCARS: [OSCAR_DATA],
+}
+
+
+def _input(name: str, description: str, origins: Iterable[dg.AssetSpec | str] = ()) -> dg.AssetSpec:
+    return dg.AssetSpec(
+        [INPUT_PREFIX, name], description=description, deps=origins, group_name="input_folder"
+    )
+
+
+FILES = {kind: _input(kind.name, kind.description, _ORIGINS.get(kind, [])) for kind in inputs.ALL}
+OTHER_FILES = _input("other_files", "Files in the input folder that nothing reads.")
+DOWNLOADED_DUMPS = _input("downloaded_dumps", "What `marquee dumps` has scanned.", [WIKIPEDIA_PAGEVIEWS])
+INPUTS = [*FILES.values(), OTHER_FILES, DOWNLOADED_DUMPS]
+SOURCES = [
+    BOX_OFFICE_MOJO,
+    BFI,
+    DBPEDIA,
+    WIKIDATA,
+    WIKIPEDIA,
+    WIKIPEDIA_PAGEVIEWS,
+    TMDB,
+    JOSHI,
+    SENTIWORDNET,
+    OSCAR_DATA,
+]
+
+
+def input_version(key: dg.AssetKey, settings: Settings) -> str:
+    """Changes whenever one of the input's files comes, goes or is touched."""
+    if key == DOWNLOADED_DUMPS.key:
+        return digest(KeptScans(settings.cache, ()).downloads())
+    if key == OTHER_FILES.key:
+        return digest(inputs.unread_files(settings))
+    (kind,) = (kind for kind, spec in FILES.items() if spec.key == key)
+    return digest([_state(path) for path in kind.files(settings)])
+
+
+def _state(path: Path) -> tuple[Path, int, int, int]:
+    state = path.stat()
+    return path, state.st_size, state.st_mtime_ns, state.st_ctime_ns

@@ -1,0 +1,1 @@
+"""The home: Parquet tables, atomic writes, its lock, and its format versions."""
