@@ -67,6 +67,15 @@ def filled_partitions(store: Store) -> dict[Scheme, list[Partition]]:
     return filled
 
 
+def prune(store: Store, tables: Sequence[Table]) -> dict[Scheme, list[Partition]]:
+    """Remove the tables' partitions that should hold no rows, and give `filled_partitions`. Hold the home's lock."""
+    filled = filled_partitions(store)
+    for table in tables:
+        if table.rebuildable and table.partition_by in filled:
+            store.keep_only(table, set(filled[table.partition_by]))
+    return filled
+
+
 def in_partitions(frame: pd.DataFrame, table: Table, partitions: Sequence[Partition]) -> pd.DataFrame:
     keys = pd.MultiIndex.from_frame(frame[list(table.partition_by)].astype("str"))
     return frame[keys.isin(partitions)]

@@ -29,7 +29,7 @@ class Request:
     market: str | None = None
     """Limits `years` to one market."""
     by_hand: bool = False
-    """No update launched the run: someone materializes assets, which are then built even if they are fresh."""
+    """No update launched the run: someone materializes assets, in the UI or with Dagster's commands."""
 
     def forces(self, release_year: Partition) -> bool:
         market, year = release_year

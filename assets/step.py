@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from assets.freshness import Snapshot, data_version
 from assets.materializations import latest_materializations, provenance_tags
 from assets.metadata import Display, describe
-from assets.partitions import BY_YEAR, partition_key, partition_of, registered_partitions
+from assets.partitions import BY_YEAR, partition_key, partition_of, prune, registered_partitions
 from assets.pictures import pictures_of
 from assets.recipe import Recipe
 from assets.request import Request
@@ -31,6 +31,7 @@ from marquee.tables.schema import Table
 from resources.folders import Folders
 from resources.parquet import Built
 
+_BACKFILL_TAG = "dagster/backfill"
 log = logging.getLogger("marquee")
 warnings.filterwarnings("ignore", "Parameter `data_version` of initializer `Output", dg.BetaWarning)
 
@@ -48,7 +49,11 @@ class Step:
         self._recipe, self._request = Recipe.of(context.assets_def), Request.from_tags(context.run.tags)
         settings, scheme = self._folders.settings, self._recipe.scheme
         self._intake = reads and Intake(reads, reads.folder(settings), self._folders.store.read_if_whole)
-        self._in_run: list[Partition] = [partition_of(scheme, key) for key in context.partition_keys] if scheme else [()]
+        self._in_run: list[Partition] = (
+            [partition_of(scheme, key) for key in context.partition_keys] if scheme else [()]
+        )
+        # A run may cover keys that have lost their rows, and that Dagster has not yet been told to forget.
+        self._filled = prune(self._folders.store, self._recipe.tables).get(scheme) if scheme else None
         self._covers_all = set(registered_partitions(context.instance, scheme)) <= set(self._in_run)
         self._latest = latest_materializations(
             context.instance, [*self._recipe.keys, *self._recipe.parent_keys]
@@ -84,12 +89,15 @@ class Step:
             why_not = self._context.resources.services.why_not_asked(request.by_hand)
             return [] if why_not else self._in_run, why_not
         if recipe.is_ledger:
-            days = [day for day in self._in_run if request.forecast and day == (request.day.isoformat(),)]
+            days: list[Partition] = [
+                at for at in self._in_run if request.forecast and at[0] == str(request.day)
+            ]
             return days, "Another day's page is left as it is. Only a refresh for that day adds to it."
-        stale = set(self._in_run if request.by_hand else self._snapshot.stale(recipe, self._in_run))
-        chosen = [
-            at for at in self._in_run if at in stale or (recipe.scheme == BY_YEAR and request.forces(at))
-        ]
+        filled = [at for at in self._in_run if self._filled is None or at in self._filled]
+        # Materialize all is a backfill too, and would take minutes longer if it did everything again.
+        forced = request.by_hand and bool(recipe.scheme or _BACKFILL_TAG not in self._context.run.tags)
+        stale = set(filled if forced else self._snapshot.stale(recipe, filled))
+        chosen = [at for at in filled if at in stale or (recipe.scheme == BY_YEAR and request.forces(at))]
         return chosen, "Nothing that it is built from has changed."
 
     def _checked(self, partitions: list[Partition]) -> dict[Table, pd.DataFrame]:
@@ -131,10 +139,8 @@ class Step:
 
         display = self._display if is_first else Display()
         described = describe(table, self._in_run, new, why_kept, display, self._folders)
-        if display.charts:
-            # Once a run, on the partition whose event comes last: the asset's page shows that one.
-            whole = {each: self._with_stored(each, rows, partitions) for each, rows in built.items()}
-            described[self._in_run[-1]] |= pictures_of(table, whole, self._folders)
+        if display.charts and not table.partition_by:
+            described[()] |= pictures_of(table, built, self._folders)
         for at, metadata in described.items():
             context.add_asset_metadata(
                 metadata, table.name, partition_key(table.partition_by, at) if at else None
@@ -147,6 +153,8 @@ class Step:
             tags=self._tags(table, version),
         )
         yield dg.AssetCheckResult(passed=True, asset_key=table.name, check_name="schema")
+        if display.charts and table.partition_by:
+            self._add_charts(table)
         if self._intake and is_first:
             noted = INPUT_PROBLEMS.pad(pd.DataFrame(all_stamps[()].input_problems))
             yield dg.AssetCheckResult(
@@ -157,9 +165,13 @@ class Step:
                 metadata={"problems": "\n".join(problems_in_words(noted))} if len(noted) else None,
             )
 
-    def _with_stored(self, table: Table, rows: pd.DataFrame, partitions: list[Partition]) -> pd.DataFrame:
-        others = set(self._snapshot.stamps[table.name]) - set(partitions)
-        return pd.concat([self._folders.store.read(table, partitions=others), rows], ignore_index=True)
+    def _add_charts(self, table: Table) -> None:
+        """To the partition whose event came last, which the asset's page shows. Dagster's order is not known before."""
+        event = self._context.instance.get_latest_materialization_event(dg.AssetKey(table.name))
+        if last := event and event.asset_materialization:
+            self._context.log_event(
+                last.with_metadata({**last.metadata, **pictures_of(table, {}, self._folders)})
+            )
 
     def _tags(self, table: Table, version: str) -> dict[str, str]:
         partial_run_id = None if self._covers_all else self._context.run.run_id

@@ -33,7 +33,7 @@ def build_definitions(settings: Settings) -> dg.Definitions:
         sensors=[automation.input_sensor(settings, driver.recipes)],
         resources={
             "folders": folders,
-            "io_manager": ParquetIOManager(folders=folders),
+            "io_manager": ParquetIOManager(home=folders.home),
             "services": services_resource(settings),
             "scanner": Scanner.from_environment(),
             "driver": dg.ResourceDefinition.hardcoded_resource(driver, "Runs the stages that are stale."),

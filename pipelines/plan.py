@@ -82,6 +82,10 @@ def due_partitions(recipe: Recipe, state: State, request: Request, first_run: bo
     unmaterialized = {at for table in recipe.tables for at in state.unmaterialized.get(table.name, ())}
     due = unmaterialized & set(filled) if first_run else set()
     if recipe.is_ledger:  # a page says what was known on its day, so it is never stale
+        if not getattr(
+            state.latest.get(recipe.keys[0]), "provenance", None
+        ):  # this version has not shown it yet
+            due |= set(filled)
         return due | ({(request.day.isoformat(),)} if request.forecast and first_run else set())
     if not _shown_as_fresh(recipe, state):
         return set(filled)

@@ -29,10 +29,7 @@ class Surveyor:
 
     def survey(self) -> State:
         instance, store = self._instance, Store(self._settings.home)
-        filled = partitions.filled_partitions(store)
-        for table in self._partitioned:
-            if table.rebuildable and table.partition_by in filled:
-                store.keep_only(table, set(filled[table.partition_by]))
+        filled = partitions.prune(store, self._partitioned)
         register_partitions(instance, filled, self._request)
         registered = {
             scheme: partitions.registered_partitions(instance, scheme) for scheme in [(), *DEFINITIONS]

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import signal
 import sys
 import tempfile
 from contextlib import chdir
@@ -28,4 +29,6 @@ def serve(settings: Settings, port: int) -> None:
             MARQUEE_DATA=str(settings.data), MARQUEE_HOME=str(settings.home), DAGSTER_HOME=str(folder)
         )
         sys.argv = ["dagster", "dev", "-m", "pipelines.definitions", "-h", "127.0.0.1", "-p", str(port)]
+        # Dagster handles SIGTERM as it finds SIGINT handled, and a shell's background jobs ignore that.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         runpy.run_module("dagster", run_name="__main__")

@@ -1,14 +1,14 @@
 """The IO manager: assets hand it frames, and it keeps them as the home's Parquet tables."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import dagster as dg
 import pandas as pd
 
 from marquee.storage.stamped_file import Stamp
-from marquee.storage.store import Partition
+from marquee.storage.store import Partition, Store
 from marquee.tables import all_tables
-from resources.folders import Folders
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,13 @@ class Built:
 
 
 class ParquetIOManager(dg.ConfigurableIOManager):
-    folders: Folders
+    home: str
 
     def handle_output(self, context: dg.OutputContext, obj: Built) -> None:
-        table, store = all_tables()[context.asset_key.path[-1]], self.folders.store
+        table, store = all_tables()[context.asset_key.path[-1]], Store(Path(self.home))
         for partition, (rows, stamp) in obj.parts.items():
             store.write(table, rows, partition, stamp)
 
     def load_input(self, context: dg.InputContext) -> pd.DataFrame:
         """The whole table, whatever the partitions of the run."""
-        return self.folders.store.read(all_tables()[context.asset_key.path[-1]])
+        return Store(Path(self.home)).read(all_tables()[context.asset_key.path[-1]])

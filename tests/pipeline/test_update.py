@@ -14,7 +14,9 @@ from assets.request import PARENT_TAG
 from marquee.sources import lists
 from marquee.storage.lock import locked
 from marquee.storage.store import Store
+from marquee.tables.catalog import RELEASES
 from marquee.tables.raw import OSCARS
+from pipelines import state
 from pipelines.definitions import build_definitions
 from pipelines.driver import QUIET
 from pipelines.state import report_inputs
@@ -202,3 +204,21 @@ def test_real_and_generated_data_never_share_a_home(marquee, tmp_path, demo_home
 )
 def test_mistakes_get_a_message(marquee, command, message):
     assert message in marquee(*command, fails=True).stderr
+
+
+def test_an_update_ends_although_keys_without_rows_cannot_be_removed_yet(
+    folders, instance, only, marquee, monkeypatch
+):
+    only("releases")
+    marquee("run")
+    (folders.data / "boxoffice/US/2021.csv").unlink()
+    write_openings(folders.data, "boxoffice/US/0.csv", weekly_films(date(2019, 3, 1), 1, 9))
+    with monkeypatch.context() as patch:
+        patch.setattr(state, "backfill_is_running", lambda instance: True)
+        instance.delete_dynamic_partition("release_years", "US|2021")
+        instance.add_dynamic_partitions("release_years", ["US|2021"])  # now inside the range to run
+        marquee("run")
+    assert len(instance.get_runs(dg.RunsFilter(job_name="release_years"))) == 2
+    assert list(Store(folders.home).files(RELEASES)) == [("US", "2019"), ("US", "2022")]
+    marquee("run")
+    assert instance.get_dynamic_partitions("release_years") == ["US|2019", "US|2022"]
