@@ -6,17 +6,19 @@ import pandas as pd
 
 from assets.metadata import Display
 from assets.table_asset import table_asset
-from marquee.evaluation.backtest import run_backtest, summarize
+from marquee.evaluation.backtest import backtest as walk_forward
+from marquee.evaluation.baselines import with_daily_regression
+from marquee.evaluation.summary import summarize
+from marquee.studies.pageviews.tables import CUMULATIVE_VIEWS
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY
+from resources.folders import Folders
 
 backtest_asset = partial(table_asset, group="models", layer="evaluation")
 
 
-@backtest_asset(BACKTEST, display=Display(charts=True))
-def backtest(
-    features: pd.DataFrame, forecaster: pd.DataFrame, cumulative_views: pd.DataFrame
-) -> pd.DataFrame:
-    return run_backtest(features, forecaster, cumulative_views)
+@backtest_asset(BACKTEST, after=[CUMULATIVE_VIEWS], display=Display(charts=True))
+def backtest(folders: Folders, features: pd.DataFrame, forecaster: pd.DataFrame) -> pd.DataFrame:
+    return with_daily_regression(walk_forward(forecaster, features), folders.store)
 
 
 def _latest_errors(summary: pd.DataFrame) -> dict[str, float]:

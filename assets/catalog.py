@@ -10,7 +10,8 @@ from assets.recipe import SAME_YEAR
 from assets.table_asset import table_asset
 from marquee.catalog import matching, merging
 from marquee.catalog.openings import merge_charts
-from marquee.sources.pageview_files import pack_articles
+from marquee.catalog.signals import match_signals
+from marquee.sources.files.pageviews import pack_articles
 from marquee.storage.store import Partition
 from marquee.tables import catalog
 
@@ -27,6 +28,7 @@ def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
 @catalog_asset(
     catalog.OPENINGS,
     catalog.RUNS,
+    catalog.GROSSES,
     catalog.PROBLEMS,
     catalog.MARKET_UNITS,
     display=Display(lambda rows: {"share estimated": rows["estimated"].mean()}),
@@ -34,8 +36,8 @@ def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
 def openings(
     chart_rows: pd.DataFrame, rejected_rows: pd.DataFrame, markets: pd.DataFrame
 ) -> tuple[pd.DataFrame, ...]:
-    merged, runs, problems = merge_charts(chart_rows, markets)
-    return merged, runs, pd.concat([rejected_rows, problems]), merging.usual_units(merged)
+    merged, runs, grosses, problems = merge_charts(chart_rows, markets)
+    return merged, runs, grosses, pd.concat([rejected_rows, problems]), merging.usual_units(merged)
 
 
 @catalog_asset(catalog.ARTICLES)
@@ -100,6 +102,15 @@ def pageviews(
     live_pageviews: pd.DataFrame,
 ) -> pd.DataFrame:
     return merging.merge_pageviews(former_titles, pageview_files, dump_pageviews, live_pageviews)
+
+
+@catalog_asset(
+    catalog.SIGNALS, display=Display(lambda rows: {"share matched": rows["release_id"].notna().mean()})
+)
+def signals(
+    listed_signals: pd.DataFrame, openings: pd.DataFrame, matches: pd.DataFrame, films: pd.DataFrame
+) -> pd.DataFrame:
+    return match_signals(listed_signals, merging.with_matches(openings, matches), films)
 
 
 @catalog_asset(catalog.RELEASES, group="releases", tags=[SAME_YEAR], display=Display(_match_rates))

@@ -12,10 +12,10 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "storage": (),
     "sources": ("charset-normalizer", "python-calamine"),
     "catalog": ("rapidfuzz",),
-    "live": (),
     "features": ("holidays",),
     "models": ("scikit-learn", "scipy", "lightgbm"),
     "forecasting": (),
+    "studies": ("xgboost-cpu", "xgboost"),
     "evaluation": (),
     "report": ("altair",),
 }
@@ -30,7 +30,7 @@ def layer_version(layer: str) -> str:
     foundation = (
         layer_version(below[-1]) if below else _files_digest(LIBRARY.glob("*.py"), leave_out="api.py")
     )
-    libraries = [metadata.version(name) for name in LAYERS[layer]]
+    libraries = [found.version for name in LAYERS[layer] for found in metadata.distributions(name=name)]
     return digest(foundation, _files_digest((LIBRARY / layer).rglob("*.*")), libraries)
 
 

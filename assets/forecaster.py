@@ -5,7 +5,7 @@ import pandas as pd
 from assets.code_versions import layer_version
 from assets.metadata import Display
 from assets.table_asset import table_asset
-from marquee.forecasting.training import train_vintages
+from marquee.forecasting.training import train_forecaster
 from marquee.tables.forecasts import FORECASTER
 from resources.folders import Folders
 
@@ -17,4 +17,4 @@ from resources.folders import Folders
     display=Display(lambda rows: {"markets": rows["market"].nunique()}),
 )
 def forecaster(folders: Folders, features: pd.DataFrame) -> pd.DataFrame:
-    return train_vintages(features, folders.store.read_if_whole(FORECASTER), layer_version("forecasting"))
+    return train_forecaster(features, folders.store.read_if_whole(FORECASTER), layer_version("forecasting"))

@@ -8,9 +8,12 @@ import pandas as pd
 from assets.metadata import Display
 from assets.request import Request
 from assets.table_asset import table_asset
+from marquee.features.history import read_weekend_grosses
+from marquee.features.targets import OPENING
 from marquee.forecasting.engine import INPUT_TABLES, Engine
 from marquee.forecasting.ledger import days_entries, score_ledger
 from marquee.forecasting.shortfalls import find_shortfalls
+from marquee.tables.catalog import GROSSES
 from marquee.tables.forecasts import FORECASTS, SCORECARD
 from marquee.tables.live import SERVICE_STATUS
 from marquee.tables.raw import INPUT_PROBLEMS
@@ -43,11 +46,17 @@ def forecasts(request: Request, folders: Folders, outdated_tables: Sequence[str]
 @ledger_asset(
     SCORECARD,
     group="outputs",
+    after=[GROSSES],
     display=Display(
         lambda rows: {"median_error": rows["error"].abs().median(), "coverage": rows["in_range"].mean()}
     ),
 )
 def scorecard(
-    forecasts: pd.DataFrame, releases: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
+    folders: Folders,
+    forecasts: pd.DataFrame,
+    releases: pd.DataFrame,
+    calendar: pd.DataFrame,
+    markets: pd.DataFrame,
 ) -> pd.DataFrame:
-    return score_ledger(forecasts, releases, calendar, markets)
+    outcomes = OPENING.outcomes(releases, read_weekend_grosses(folders.store), markets)
+    return score_ledger(forecasts, outcomes, calendar, markets)

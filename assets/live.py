@@ -11,16 +11,18 @@ from assets import outside
 from assets.metadata import Display
 from assets.request import Request
 from assets.table_asset import table_asset
-from marquee.catalog.merging import with_language, with_matches
-from marquee.live import views
-from marquee.live.articles import update_articles
-from marquee.live.calendar import markets_in_use, update_calendar
-from marquee.live.estimate import estimate_backfill
-from marquee.live.films import update_films
-from marquee.live.grosses import update_grosses
-from marquee.live.renames import update_former_titles
-from marquee.live.scope import Scope
-from marquee.live.status import staleness
+from marquee.catalog.matching import match_articles
+from marquee.catalog.merging import with_matches
+from marquee.sources.files.markets import with_language
+from marquee.sources.services.status import staleness
+from marquee.sources.services.updates import pageviews as views
+from marquee.sources.services.updates.articles import update_articles
+from marquee.sources.services.updates.calendar import markets_in_use, update_calendar
+from marquee.sources.services.updates.estimate import estimate_backfill
+from marquee.sources.services.updates.films import update_films
+from marquee.sources.services.updates.former_titles import update_former_titles
+from marquee.sources.services.updates.grosses import update_grosses
+from marquee.sources.services.updates.scope import Scope
 from marquee.tables import live
 from resources.folders import Folders
 from resources.services import LiveServices
@@ -28,7 +30,7 @@ from resources.services import LiveServices
 live_asset = partial(
     table_asset,
     group="live",
-    layer="live",
+    layer="catalog",
     note="It runs only online: in `marquee refresh`, the daily schedule or an online backfill, and never for "
     "generated data. `marquee run` uses what it last stored.",
 )
@@ -78,8 +80,8 @@ def live_articles(
     releases = scope.releases(markets, openings, listed_calendar, live_calendar)
     if scope.years:
         viewed = store.read(live.LIVE_PAGEVIEWS, ["language", "article"])
-        log.info("%s", estimate_backfill(clients, releases, listed_articles, stored, viewed))
-    articles, items = update_articles(clients, scope, releases, listed_articles, stored)
+        log.info("%s", estimate_backfill(clients, releases, listed_articles, stored, viewed, match_articles))
+    articles, items = update_articles(clients, scope, releases, listed_articles, stored, match_articles)
     return articles, update_films(clients, scope, items, live_calendar, store.read(live.LIVE_FILMS))
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import dagster as dg
 
-from marquee.sources import inputs
-from marquee.sources.dumps.kept import KeptScans
+from marquee.sources.dumps.scan_cache import ScanCache
+from marquee.sources.files import inputs
 from marquee.storage.digests import digest
 from marquee.storage.home import Settings
 from marquee.tables.live import DOWNLOADS
@@ -81,7 +81,7 @@ SOURCES = [
 def input_version(key: dg.AssetKey, settings: Settings) -> str:
     """Changes whenever one of the input's files comes, goes or is touched."""
     if key == DOWNLOADED_DUMPS.key:
-        return digest(KeptScans(settings.cache, ()).downloads())
+        return digest(ScanCache(settings.cache, ()).downloads())
     if key == OTHER_FILES.key:
         return digest(inputs.unread_files(settings))
     (kind,) = (kind for kind, spec in FILES.items() if spec.key == key)

@@ -9,8 +9,8 @@ from itertools import product
 import dagster as dg
 import pandas as pd
 
-from marquee.features.cumulative import DAYS
 from marquee.storage.store import Partition, Store
+from marquee.studies.pageviews.features import DAYS
 from marquee.tables.catalog import OPENINGS
 from marquee.tables.forecasts import FORECASTS
 from marquee.tables.schema import Table

@@ -7,12 +7,17 @@ import pandas as pd
 from assets.metadata import Display
 from assets.outside import OTHER_FILES
 from assets.table_asset import table_asset
-from marquee.sources import boxoffice, calendar, inputs, joshi, lists, sentiwordnet, tmdb, tmdb5000
-from marquee.sources.intake import Intake
-from marquee.sources.markets import read_markets
-from marquee.sources.pageview_files import read_pageview_files
-from marquee.sources.problems import gather_problems
-from marquee.tables import raw, studies
+from marquee.sources.files import boxoffice, calendar, inputs, tmdb
+from marquee.sources.files.articles import read_articles
+from marquee.sources.files.benchmarks import read_professional_forecasts
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.markets import read_markets
+from marquee.sources.files.oscars import read_oscars
+from marquee.sources.files.overrides import read_overrides
+from marquee.sources.files.pageviews import read_pageview_files
+from marquee.sources.files.problems import gather_problems
+from marquee.sources.files.signals import read_signals
+from marquee.tables import raw, table_named
 from marquee.tables.dumps import DUMP_FILES
 from resources.folders import Folders
 
@@ -37,7 +42,7 @@ def chart_rows(intake: Intake, markets: pd.DataFrame) -> Frames:
 
 @raw_asset(raw.LISTED_ARTICLES, reads=inputs.ARTICLES)
 def listed_articles(intake: Intake) -> pd.DataFrame:
-    return lists.read_articles(intake)
+    return read_articles(intake)
 
 
 @raw_asset(raw.TMDB_FILMS, reads=inputs.TMDB)
@@ -47,7 +52,7 @@ def tmdb_films(intake: Intake) -> pd.DataFrame:
 
 @raw_asset(raw.OSCARS, reads=inputs.OSCARS)
 def oscars(intake: Intake) -> pd.DataFrame:
-    return lists.read_oscars(intake)
+    return read_oscars(intake)
 
 
 @raw_asset(raw.PAGEVIEW_FILES, raw.WIKIPREDICT_FILMS, reads=inputs.PAGEVIEWS)
@@ -57,7 +62,7 @@ def pageview_files(intake: Intake) -> Frames:
 
 @raw_asset(raw.OVERRIDES, reads=inputs.OVERRIDES)
 def overrides(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
-    return lists.read_overrides(intake, markets)
+    return read_overrides(intake, markets)
 
 
 @raw_asset(raw.LISTED_CALENDAR, reads=inputs.CALENDAR)
@@ -65,24 +70,14 @@ def listed_calendar(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
     return calendar.read_listed_calendar(intake, markets)
 
 
+@raw_asset(raw.LISTED_SIGNALS, reads=inputs.SIGNALS)
+def listed_signals(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
+    return read_signals(intake, markets)
+
+
 @raw_asset(raw.PROFESSIONAL_FORECASTS, reads=inputs.BENCHMARKS)
 def professional_forecasts(intake: Intake) -> pd.DataFrame:
-    return lists.read_professional_forecasts(intake)
-
-
-@raw_asset(studies.JOSHI_FILMS, studies.JOSHI_REVIEWS, reads=inputs.JOSHI)
-def joshi_films(intake: Intake) -> Frames:
-    return joshi.read_joshi(intake)
-
-
-@raw_asset(studies.WORD_SENTIMENTS, reads=inputs.LEXICON)
-def word_sentiments(intake: Intake) -> pd.DataFrame:
-    return sentiwordnet.read_sentiwordnet(intake)
-
-
-@raw_asset(studies.TMDB_5000, reads=inputs.TMDB_5000)
-def tmdb_5000(intake: Intake) -> pd.DataFrame:
-    return tmdb5000.read_tmdb_5000(intake)
+    return read_professional_forecasts(intake)
 
 
 _READ_FROM_FILES = (
@@ -95,9 +90,8 @@ _READ_FROM_FILES = (
     raw.OVERRIDES,
     raw.LISTED_CALENDAR,
     raw.PROFESSIONAL_FORECASTS,
-    studies.JOSHI_FILMS,
-    studies.WORD_SENTIMENTS,
-    studies.TMDB_5000,
+    raw.LISTED_SIGNALS,
+    *map(table_named, ["joshi_films", "word_sentiments", "tmdb_5000"]),
     DUMP_FILES,
 )
 

@@ -1,14 +1,34 @@
-"""De Silva and Compton's per-day regressions, and their study."""
+"""De Silva and Compton's per-day regressions, from their input to their study."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from assets.metadata import Display
+from assets.partitions import in_partitions
 from assets.table_asset import table_asset
-from marquee.evaluation.regressions import fit_daily, pageviews_study
+from marquee.sources.files.markets import with_language
 from marquee.storage.store import Partition
-from marquee.tables import models
+from marquee.studies.pageviews import features as pageview_features
+from marquee.studies.pageviews.experiment import fit_daily, pageviews_study
+from marquee.studies.pageviews.tables import (
+    CUMULATIVE_VIEWS,
+    DAILY_REGRESSIONS,
+    PAGEVIEWS_RESULTS,
+    REGRESSION_ERRORS,
+)
+from marquee.tables.catalog import RELEASES
+
+study_asset = partial(table_asset, layer="studies")
+
+
+@study_asset(CUMULATIVE_VIEWS, group="features", same_partition=[RELEASES])
+def cumulative_views(
+    partitions: list[Partition], releases: pd.DataFrame, markets: pd.DataFrame, pageviews: pd.DataFrame
+) -> pd.DataFrame:
+    opened = with_language(in_partitions(releases, CUMULATIVE_VIEWS, partitions), markets)
+    return CUMULATIVE_VIEWS.conform(pageview_features.cumulative_views(opened, pageviews))
 
 
 def _fit(rows: pd.DataFrame) -> dict[str, Any]:
@@ -17,11 +37,10 @@ def _fit(rows: pd.DataFrame) -> dict[str, Any]:
     return {f"{fit['market']} {name}": fit[name] for name in ("films", "r2", "loo_r2", "log_median_error")}
 
 
-@table_asset(
-    models.DAILY_REGRESSIONS,
-    models.REGRESSION_ERRORS,
+@study_asset(
+    DAILY_REGRESSIONS,
+    REGRESSION_ERRORS,
     group="regressions",
-    layer="evaluation",
     display=Display(_fit, charts=True),
 )
 def daily_regressions(
@@ -30,7 +49,7 @@ def daily_regressions(
     return fit_daily(cumulative_views, [(market, int(day)) for market, day in partitions])
 
 
-@table_asset(models.PAGEVIEWS_RESULTS, group="studies", layer="evaluation")
+@study_asset(PAGEVIEWS_RESULTS, group="studies")
 def pageviews_results(
     wikipredict_films: pd.DataFrame, releases: pd.DataFrame, pageviews: pd.DataFrame
 ) -> pd.DataFrame:

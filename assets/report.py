@@ -9,7 +9,16 @@ from assets.recipe import DAILY
 from assets.request import Request
 from assets.table_asset import table_asset
 from marquee.forecasting.engine import INPUT_TABLES
-from marquee.tables import catalog, forecasts, live, models, raw, studies
+from marquee.studies.competition.tables import COMPETITION_RESULTS, COMPETITION_TREE
+from marquee.studies.grnn.tables import GRNN_CONVERGENCE, GRNN_RESULTS
+from marquee.studies.pageviews.tables import DAILY_REGRESSIONS, PAGEVIEWS_RESULTS, REGRESSION_ERRORS
+from marquee.studies.stacking.tables import (
+    STACKING_CONFUSION,
+    STACKING_CONTRIBUTIONS,
+    STACKING_MODELS,
+    STACKING_RESULTS,
+)
+from marquee.tables import catalog, forecasts, live, raw
 from marquee.tables.report import REPORT, REPORT_FILE
 from resources.folders import Folders
 
@@ -24,17 +33,17 @@ _SHOWN = (
     forecasts.SCORECARD,
     forecasts.BACKTEST,
     forecasts.BACKTEST_SUMMARY,
-    models.DAILY_REGRESSIONS,
-    models.REGRESSION_ERRORS,
-    models.PAGEVIEWS_RESULTS,
-    studies.COMPETITION_TREE,
-    studies.COMPETITION_RESULTS,
-    studies.STACKING_MODELS,
-    studies.STACKING_CONFUSION,
-    studies.STACKING_CONTRIBUTIONS,
-    studies.STACKING_RESULTS,
-    studies.GRNN_CONVERGENCE,
-    studies.GRNN_RESULTS,
+    DAILY_REGRESSIONS,
+    REGRESSION_ERRORS,
+    PAGEVIEWS_RESULTS,
+    COMPETITION_TREE,
+    COMPETITION_RESULTS,
+    STACKING_MODELS,
+    STACKING_CONFUSION,
+    STACKING_CONTRIBUTIONS,
+    STACKING_RESULTS,
+    GRNN_CONVERGENCE,
+    GRNN_RESULTS,
 )
 
 

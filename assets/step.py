@@ -19,9 +19,9 @@ from assets.pictures import pictures_of
 from assets.recipe import Recipe
 from assets.request import Request
 from marquee.errors import SchemaError
-from marquee.sources.inputs import Input
-from marquee.sources.intake import Intake
-from marquee.sources.problems import problems_in_words
+from marquee.sources.files.inputs import Input
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.problems import problems_in_words
 from marquee.storage.digests import digests_by_year
 from marquee.storage.stamped_file import Stamp
 from marquee.storage.store import Partition, split

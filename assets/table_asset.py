@@ -12,7 +12,7 @@ from assets.code_versions import layer_version
 from assets.metadata import Display, column_schema
 from assets.partitions import DEFINITIONS
 from assets.step import Step
-from marquee.sources.inputs import Input
+from marquee.sources.files.inputs import Input
 from marquee.storage.digests import digest
 from marquee.tables import all_tables
 from marquee.tables.schema import Table

@@ -4,20 +4,22 @@ import sys
 
 import pandas as pd
 
-from marquee.evaluation.backtest import errors_by, run_backtest
-from marquee.features.masks import without
-from marquee.forecasting.training import train_vintages
+from marquee.evaluation.backtest import run_backtest
+from marquee.evaluation.metrics import errors_by
+from marquee.features.groups import GROUPS
+from marquee.features.missing_inputs import without
+from marquee.features.table import FEATURES
+from marquee.forecasting.training import train_forecaster
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
-from marquee.tables.features import FEATURES, GROUPS
+from marquee.studies.pageviews.tables import CUMULATIVE_VIEWS
 from marquee.tables.forecasts import FORECASTER
-from marquee.tables.models import CUMULATIVE_VIEWS
 
 DEVELOPMENT_YEARS = [*range(2012, 2017), 2022, 2023]
 
 
 def errors(features: pd.DataFrame) -> str:
-    rows = run_backtest(features, train_vintages(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty())
+    rows = run_backtest(features, train_forecaster(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty())
     rows = rows[rows["release_date"].dt.year.isin(DEVELOPMENT_YEARS)]
     found = errors_by(rows, ["days_ahead", "theaters_known"]).set_index(["days_ahead", "theaters_known"])
     return " | ".join(

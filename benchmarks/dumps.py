@@ -79,12 +79,14 @@ def generated_dump(megabytes: int) -> Path:
     """Written once and kept, as packing it takes longer than the benchmark."""
     path = CACHE / f"generated-dump-{megabytes}.bz2"
     if not path.exists():
-        pieces = []
+        segments = []
         for wiki, share in SHARES.items():
             count = -(-megabytes * share // (100 * PIECE_MEGABYTES))
-            pieces += [(wiki, number, count, megabytes * share * 10_000 // count) for number in range(count)]
+            segments += [
+                (wiki, number, count, megabytes * share * 10_000 // count) for number in range(count)
+            ]
         with replacing(path) as draft, draft.open("wb") as file, ThreadPoolExecutor(os.cpu_count()) as pool:
-            file.writelines(pool.map(lambda piece: bz2.compress(_piece(*piece)), pieces))
+            file.writelines(pool.map(lambda piece: bz2.compress(_piece(*piece)), segments))
     return path
 
 

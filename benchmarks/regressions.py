@@ -8,8 +8,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from benchmarks.harness import Comparison, side_by_side
-from marquee.evaluation.regressions import INPUTS, fit_daily
-from marquee.features.cumulative import DAYS
+from marquee.studies.pageviews.experiment import INPUTS, fit_daily
+from marquee.studies.pageviews.features import DAYS
 
 
 @cache

@@ -15,14 +15,14 @@ from marquee.catalog.matching import match_releases
 from marquee.catalog.merging import usual_units
 from marquee.catalog.openings import merge_charts
 from marquee.features.build import past_features
-from marquee.features.knowledge import Knowledge
-from marquee.sources import inputs
-from marquee.sources.boxoffice import read_boxoffice
-from marquee.sources.intake import Intake
-from marquee.sources.lists import read_articles
-from marquee.sources.markets import built_in_markets
-from marquee.sources.pageview_files import read_pageview_files
-from marquee.sources.tmdb import read_tmdb
+from marquee.features.history import History
+from marquee.sources.files import inputs
+from marquee.sources.files.articles import read_articles
+from marquee.sources.files.boxoffice import read_boxoffice
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.markets import built_in_markets
+from marquee.sources.files.pageviews import read_pageview_files
+from marquee.sources.files.tmdb import read_tmdb
 from marquee.tables.raw import OSCARS, OVERRIDES
 
 
@@ -50,8 +50,8 @@ def steps(data: Path) -> None:
         OVERRIDES.empty(),
     )
     views = read_pageview_files(Intake(inputs.PAGEVIEWS, data))[0]
-    knowledge = Knowledge(markets, releases, weekends, films, views, OSCARS.empty(), usual_units(releases))
-    timed("features", past_features, releases, knowledge)
+    history = History(markets, releases, weekends, films, views, OSCARS.empty(), usual_units(releases))
+    timed("features", past_features, releases, history)
 
 
 if __name__ == "__main__":

@@ -11,16 +11,17 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.harness import Comparison, side_by_side
 from marquee.demo.studies import joshi_archive, tmdb_movies, write_study_inputs
-from marquee.evaluation import competition_study, grnn_study
-from marquee.features.reviewed_films import with_reviews
-from marquee.models.competition import CompetitionAdjuster
-from marquee.models.fruit_flies import search
-from marquee.models.grnn import FruitFlyGRNN, fold_numbers
-from marquee.sources import inputs
-from marquee.sources.intake import Intake
-from marquee.sources.joshi import read_joshi
-from marquee.sources.sentiwordnet import read_sentiwordnet
-from marquee.sources.tmdb5000 import read_tmdb_5000
+from marquee.sources.files import inputs
+from marquee.sources.files.intake import Intake
+from marquee.studies.competition import experiment as competition_study
+from marquee.studies.competition.adjustment import CompetitionAdjuster
+from marquee.studies.competition.features import with_reviews
+from marquee.studies.competition.joshi import read_joshi
+from marquee.studies.competition.sentiwordnet import read_sentiwordnet
+from marquee.studies.grnn import experiment as grnn_study
+from marquee.studies.grnn.fruit_flies import search
+from marquee.studies.grnn.model import FruitFlyGRNN, fold_numbers
+from marquee.studies.grnn.tmdb_5000 import read_tmdb_5000
 
 
 def compare() -> list[Comparison]:

@@ -1,25 +1,30 @@
-"""Marquee from Python: `forecast`, `explain` and `what_if`, as the commands of those names do them."""
+"""Marquee from Python: forecasts as the commands make them, the tables, and the backtest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import pandas as pd
 from rapidfuzz import process
 
 from marquee.errors import MarqueeError, NotEnoughData
+from marquee.features.history import facts_as_of
 from marquee.forecasting.engine import Engine, Forecasts
 from marquee.frames import DAY
-from marquee.sources.calendar import DEFAULT_MARKET, read_calendar
-from marquee.sources.markets import market_code
+from marquee.sources.files.calendar import DEFAULT_MARKET, read_calendar
+from marquee.sources.files.markets import market_code
+from marquee.sources.formats.values import parse_day
 from marquee.sources.titles import title_key, title_keys
-from marquee.sources.values import parse_day
 from marquee.storage.home import Settings
 from marquee.storage.migrations import migrate
 from marquee.storage.store import Store
+from marquee.tables import table_named
 from marquee.tables.forecasts import FORECASTER
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 Day = str | date
 Calendar: TypeAlias = str | Path | pd.DataFrame
@@ -38,7 +43,7 @@ class Explanation:
 class Marquee:
     """Forecasts from a home that `marquee run` has built. Tables are read once; make a new one to see changes.
 
-    Every method takes `as_of` (a date; by default today) or `days_ahead` (counted from each film's release).
+    The forecasting methods take `as_of` (a date; by default today) or `days_ahead` (counted from each film's release).
     """
 
     def __init__(self, home: str | Path | None = None) -> None:
@@ -46,8 +51,9 @@ class Marquee:
         migrate(settings.home)
         self.generated = settings.home_is_generated
         """Whether the home holds the demo's fictional films."""
-        self._engine = Engine(Store(settings.home))
-        self._engine.store.require(FORECASTER)
+        self._store = Store(settings.home)
+        self._engine = Engine(self._store)
+        self._store.require(FORECASTER)
 
     def forecast(
         self,
@@ -124,6 +130,34 @@ class Marquee:
             [rows.iloc[:1], rows.iloc[1:].sort_values("forecast", ascending=False, kind="stable")],
             ignore_index=True,
         )
+
+    def table(self, name: str, *, as_of: Day | None = None) -> pd.DataFrame:
+        """A table of docs/tables.md, ready for the estimators.
+
+        With `as_of`, one of dated facts as it stood on that day, each gross in the revision that held then.
+        """
+        table = table_named(name)
+        rows = self._store.read(table)
+        return rows if as_of is None else facts_as_of(table, rows, parse_day(as_of))
+
+    def backtest(
+        self,
+        model: "BaseEstimator | None" = None,
+        *,
+        extra: pd.DataFrame | None = None,
+        market: str = DEFAULT_MARKET,
+        years: int | Iterable[int] | None = None,
+        days_ahead: int | Iterable[int] = 1,
+        level: float = 0.8,
+    ) -> pd.DataFrame:
+        """Rows like those of the backtest table, for any scikit-learn regressor or else Marquee's forecaster.
+
+        `extra` holds `release_id` and your own numeric columns, and `days_ahead` too if they differ by horizon.
+        """
+        from marquee.evaluation.research import backtest_in_home  # scikit-learn is slow to import
+
+        code = market_code(market, self._engine.markets)
+        return backtest_in_home(self._store, model, extra, code, years, days_ahead, level)
 
     def _forecast(
         self,

@@ -10,7 +10,7 @@ from assets.freshness import Snapshot
 from assets.partitions import LEDGER_DAYS, RELEASE_YEARS, filled_partitions
 from assets.recipe import Recipe
 from assets.request import Request, utc_today
-from marquee.sources import inputs
+from marquee.sources.files import inputs
 from marquee.sources.services.settings import ServiceSettings
 from marquee.storage.digests import digest
 from marquee.storage.home import Settings

@@ -6,7 +6,7 @@ from contextlib import suppress
 from marquee.errors import Incomplete, MarqueeError
 from marquee.sources.dumps.download import download_dumps
 from marquee.sources.dumps.names import Period
-from marquee.sources.dumps.wanted import stored_wanted
+from marquee.sources.dumps.target_titles import stored_target_titles
 from marquee.sources.services.settings import ServiceSettings
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
@@ -23,9 +23,9 @@ def add_dumps(settings: Settings, periods: Sequence[Period], connections: int) -
     services, workers = ServiceSettings.load(), Scanner.from_environment().workers
     with suppress(Incomplete):  # the second update names what was refused
         run_job(settings, "update")
-    wanted = stored_wanted(Store(settings.home))
+    target_titles = stored_target_titles(Store(settings.home))
     try:
-        download_dumps(periods, wanted, settings.cache, services, workers, connections)
+        download_dumps(periods, target_titles, settings.cache, services, workers, connections)
     except MarqueeError:
         with after_job(settings, "update"):  # one missing hour must not hold back the rest of the year
             raise

@@ -7,7 +7,7 @@ import dagster as dg
 
 from assets.request import Request
 from marquee.errors import Incomplete
-from marquee.sources.problems import problems_in_words
+from marquee.sources.files.problems import problems_in_words
 from marquee.storage.store import Store, damage_notes
 from marquee.tables import all_tables
 from marquee.tables.raw import INPUT_PROBLEMS

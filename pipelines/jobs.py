@@ -12,9 +12,9 @@ from assets.partitions import BY_YEAR, filled_partitions
 from assets.request import Request, utc_today
 from marquee.amounts import say_amount
 from marquee.errors import MarqueeError
-from marquee.sources import inputs
-from marquee.sources.intake import Intake
-from marquee.sources.markets import market_code, read_markets
+from marquee.sources.files import inputs
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.markets import market_code, read_markets
 from marquee.storage.store import Store
 from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
 from marquee.tables.forecasts import FORECASTS

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from datetime import date
 
 from marquee.errors import MarqueeError
-from marquee.live.services import CONTACT_ADVICE, Services
 from marquee.sources.services import tmdb
+from marquee.sources.services.clients import CONTACT_ADVICE, Services
 from marquee.sources.services.settings import ServiceSettings
 from marquee.storage.home import Settings
 from resources.services import GENERATED_REASON

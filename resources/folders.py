@@ -7,7 +7,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from marquee.sources.vanished import refuse_vanished_input
+from marquee.sources.files.vanished import refuse_vanished_input
 from marquee.storage.home import Settings
 from marquee.storage.lock import locked
 from marquee.storage.migrations import migrate

@@ -6,7 +6,7 @@ from datetime import date
 
 import dagster as dg
 
-from marquee.live.services import CONTACT_ADVICE, Services
+from marquee.sources.services.clients import CONTACT_ADVICE, Services
 from marquee.sources.services.settings import ServiceSettings
 from marquee.storage.home import Settings
 

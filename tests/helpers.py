@@ -7,10 +7,10 @@ import pandas as pd
 
 from marquee.catalog.openings import merge_charts
 from marquee.errors import InputError
-from marquee.sources import inputs
-from marquee.sources.boxoffice import read_boxoffice
-from marquee.sources.intake import Intake
-from marquee.sources.markets import read_markets
+from marquee.sources.files import inputs
+from marquee.sources.files.boxoffice import read_boxoffice
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.markets import read_markets
 
 KINDS = {
     "read_markets": inputs.MARKETS,

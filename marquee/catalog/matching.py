@@ -6,10 +6,10 @@ import io
 import numpy as np
 import pandas as pd
 
-from marquee.catalog.merging import with_language
 from marquee.catalog.titles import in_years, match_titles
 from marquee.frames import look_up
-from marquee.sources.lists import NO_MATCH
+from marquee.sources.files.markets import with_language
+from marquee.sources.files.overrides import NO_MATCH
 from marquee.sources.titles import title_keys
 from marquee.tables.catalog import UNMATCHED
 

@@ -114,12 +114,6 @@ def with_matches(openings: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def with_language(releases: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
-    return releases.assign(
-        language=look_up(releases["market"], markets.set_index("market")["language"]).astype("str")
-    )
-
-
 def released_films(matches: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
     """Filed by their first release, which says what years a record bears on; its own year may be far off."""
     first_years = matches.groupby("film_id")["year"].min().rename("first_release_year")

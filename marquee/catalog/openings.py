@@ -3,62 +3,75 @@
 Where figures differ, the first of these decides:
 
 1. the market's usual unit over any other;
-2. an actual over an estimate;
+2. an actual over an estimate, and then a later correction over an earlier figure;
 3. the figure that more files give;
 4. a figure that does not exceed the sum of the weekend's actual days by over 3% (holidays, previews);
 5. a weekend chart, then a list of openings, a yearly chart, and a sum of days;
 6. the file whose name sorts last.
 """
 
+from typing import NamedTuple
+
 import pandas as pd
 
-from marquee.catalog.linking import link_pieces
-from marquee.catalog.pieces import (
+from marquee.catalog.grosses import dated_grosses, usually_known_on
+from marquee.catalog.linking import link_segments
+from marquee.catalog.run_segments import (
     DISAGREEMENT,
     FACTS,
-    describe_pieces,
+    describe_segments,
     weekend_figures,
     weekend_of,
-    with_pieces,
+    with_segments,
     without_superseded,
 )
 from marquee.frames import DAY, has_rows, look_up
 from marquee.sources.titles import title_keys
-from marquee.tables.catalog import OPENINGS, PROBLEMS, RUNS
+from marquee.tables.catalog import GROSSES, OPENINGS, PROBLEMS, RUNS
 
 _FIGURE_ORDER = {"weekend": 0, "opening": 1, "yearly": 2, "daily": 3}
 _DATE_ORDER = {"daily": 0, "opening": 1, "yearly": 2, "weekend": 3}
 _LONGEST_PLATFORM = 180 * DAY
 
 
-def merge_charts(
-    chart_rows: pd.DataFrame, markets: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The openings, their weekends, and what was left out or disagreed."""
+class MergedCharts(NamedTuple):
+    openings: pd.DataFrame
+    runs: pd.DataFrame
+    """Each weekend's figure as it was settled."""
+    grosses: pd.DataFrame
+    problems: pd.DataFrame
+    """What was left out, or disagreed."""
+
+
+def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedCharts:
     if chart_rows.empty:
-        return OPENINGS.empty(), RUNS.empty(), PROBLEMS.empty()
-    rows, superseded = without_superseded(with_pieces(chart_rows, markets))
-    pieces = describe_pieces(rows)
-    figures = weekend_figures(rows, pieces, markets)
-    pieces["release"] = link_pieces(pieces, figures)
-    figures = _ranked(figures.assign(release=look_up(figures["piece"], pieces["release"])))
+        return MergedCharts(OPENINGS.empty(), RUNS.empty(), GROSSES.empty(), PROBLEMS.empty())
+    every_row = with_segments(chart_rows, markets)
+    rows, superseded = without_superseded(every_row)
+    segments = describe_segments(rows)
+    figures = weekend_figures(rows, segments, markets)
+    segments["release"] = link_segments(segments, figures)
+    figures = _ranked(figures.assign(release=look_up(figures["segment"], segments["release"])), markets)
     weekends = figures.drop_duplicates(["release", "weekend"])
 
-    releases = _releases(pieces, weekends, markets)
+    releases = _releases(segments, weekends, markets)
     left_out = releases[releases["reason"].notna()].assign(kind="not an opening")
     openings = _with_figures(releases[releases["reason"].isna()], figures, weekends, markets)
     runs = weekends.drop(columns="market").join(
         openings[["market", "year", "release_id", "title"]], on="release", how="inner"
     )
     problems = pd.concat(map(PROBLEMS.conform, [left_out, superseded, _disagreements(openings, figures)]))
-    return (
+    days = every_row[every_row["kind"] == "daily"]
+    days = days.assign(release=look_up(days["segment"], segments["release"]))
+    return MergedCharts(
         OPENINGS.conform(openings.sort_values(["market", "year", "release_date", "release_id"])),
         RUNS.conform(runs.sort_values(["release_id", "weekend"])),
+        dated_grosses(figures, days, openings, markets),
         problems.sort_values(["market", "source", "line"]),
     )
 
 
-def _ranked(figures: pd.DataFrame) -> pd.DataFrame:
+def _ranked(figures: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     """The figures, best first within each release and weekend."""
     # A yearly chart may give a platform release's wide weekend under its first date.
     is_yearly = figures["kind"] == "yearly"
@@ -71,10 +84,12 @@ def _ranked(figures: pd.DataFrame) -> pd.DataFrame:
 
     weekend = ["release", "weekend", "unit"]
     actual_days = figures["gross"].where((figures["kind"] == "daily") & ~figures["estimated"])
+    is_late = figures["known_on"] > usually_known_on(figures["weekend"], figures["market"], markets)
     order = pd.DataFrame(
         {
             "unit": -figures.groupby(["market", "unit"])["gross"].transform("size"),
             "estimate": figures["estimated"],
+            "earlier_word": -figures["known_on"].where(is_late).rank(method="dense").fillna(0),
             "votes": -figures.groupby([*weekend, "gross"])["gross"].transform("size"),
             "longer": figures["gross"]
             > 1.03 * actual_days.groupby([figures[name] for name in weekend]).transform("max"),
@@ -85,18 +100,18 @@ def _ranked(figures: pd.DataFrame) -> pd.DataFrame:
     return figures.loc[order.sort_values(list(order.columns)).index]
 
 
-def _releases(pieces: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+def _releases(segments: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     """One row a release with its first day and weekend, or the `reason` why it is not an opening."""
-    pieces = pieces.assign(
-        first_weekend=weekend_of(pieces["first_day"], pieces["market"], markets),
-        order=pieces["kind"].map(_DATE_ORDER),
+    segments = segments.assign(
+        first_weekend=weekend_of(segments["first_day"], segments["market"], markets),
+        order=segments["kind"].map(_DATE_ORDER),
     ).sort_values(["rerelease", "order", "start"], kind="stable")
-    releases = pieces.groupby("release")[
+    releases = segments.groupby("release")[
         ["market", "title", "year", "unit", "source", "line", "mojo_id", *FACTS]
     ].first()
 
-    # The weekend that the most trusted piece names, unless an earlier one has takings.
-    dated = pieces.dropna(subset="first_day")
+    # The weekend that the most trusted segment names, unless an earlier one has takings.
+    dated = segments.dropna(subset="first_day")
     with_takings = has_rows(dated[["release", "first_weekend"]], weekends[["release", "weekend"]])
     trusted = dated.groupby("release")["first_weekend"].transform("first")
     dated = dated[
@@ -109,23 +124,25 @@ def _releases(pieces: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFram
 
     # Mojo labels some first runs as re-releases. A weekend chart says otherwise if the film is new to it, and either
     # has a recent year in its id, as Arctic-(2019) has, or no year and a broad run of weeks, which no revival gets.
-    made_in = pieces["source_id"].str.extract(r"\((\d{4})\)$", expand=False).astype(float)
-    broad_run = made_in.isna() & (pieces["theaters"] >= 100) & (pieces["last"] - pieces["start"] >= 28 * DAY)
+    made_in = segments["source_id"].str.extract(r"\((\d{4})\)$", expand=False).astype(float)
+    broad_run = (
+        made_in.isna() & (segments["theaters"] >= 100) & (segments["last"] - segments["start"] >= 28 * DAY)
+    )
     is_new = (
-        (pieces["kind"] == "weekend")
-        & pieces["first_day"].notna()
-        & ~pieces["returns"]
-        & ~pieces["rerelease"]
+        (segments["kind"] == "weekend")
+        & segments["first_day"].notna()
+        & ~segments["returns"]
+        & ~segments["rerelease"]
     )
     is_recent = (
-        (is_new & (broad_run | (pieces["start"].dt.year - made_in <= 1)))
-        .groupby(pieces["release"])
+        (is_new & (broad_run | (segments["start"].dt.year - made_in <= 1)))
+        .groupby(segments["release"])
         .transform("any")
     )
     relabelled = (
-        pieces[pieces["rerelease"] & ~is_recent].groupby("release")["start"].min().reindex(releases.index)
+        segments[segments["rerelease"] & ~is_recent].groupby("release")["start"].min().reindex(releases.index)
     )
-    is_listed = (pieces["kind"].isin(["opening", "yearly"])).groupby(pieces["release"]).any()
+    is_listed = (segments["kind"].isin(["opening", "yearly"])).groupby(segments["release"]).any()
     opened = pd.MultiIndex.from_arrays([releases.index, releases["weekend"]]).isin(
         pd.MultiIndex.from_frame(weekends[["release", "weekend"]])
     )

@@ -27,13 +27,13 @@ def in_years(dates: pd.Series, years: pd.Series) -> pd.Series:
     return (dates.dt.year + dates.dt.day_of_year / 366).fillna(years + 0.5)
 
 
-def match_titles(wanted: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
-    """For each wanted row (`title, time, market`), its `id` among names (`id, name, time`).
+def match_titles(releases: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """For each release (`title, time, market`), its `id` among names (`id, name, time`).
 
     `match` is exact, fuzzy, doubtful or none; `candidates` lists what a doubtful one lay between.
     """
     asked = (
-        wanted.reset_index(drop=True)
+        releases.reset_index(drop=True)
         .assign(key=lambda rows: title_keys(rows["title"]))
         .rename_axis("row")
         .reset_index()
@@ -59,7 +59,7 @@ def match_titles(wanted: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
     result = pd.DataFrame({"id": sure["id"], "match": sure["match"]}).reindex(asked["row"]).astype("str")
     result["candidates"] = found[doubtful].groupby("row")["id"].agg("|".join).astype("str")
     result["match"] = result["match"].fillna("none").mask(result["candidates"].notna(), "doubtful")
-    return result.set_axis(wanted.index)
+    return result.set_axis(releases.index)
 
 
 def _nearest(pairs: pd.DataFrame, within: list[str]) -> pd.DataFrame:

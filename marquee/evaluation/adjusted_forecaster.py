@@ -11,10 +11,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from marquee.errors import NotEnoughData
-from marquee.evaluation.competition_study import best_setting, grid_search
-from marquee.models.competition import CompetitionAdjuster
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
+from marquee.studies.competition.adjustment import CompetitionAdjuster
+from marquee.studies.competition.experiment import best_setting, grid_search
 from marquee.tables.catalog import FILMS, RELEASES
 from marquee.tables.forecasts import BACKTEST
 

@@ -1,159 +1,101 @@
-"""What a film's people, genres and parent film took in the years before its own.
+"""Track records: what the earlier films of a name, such as a distributor's or an actor's, had achieved.
 
-`history` is one market's films with year, total_gross and credits. Nothing here reads a film's own year,
-unless `with_own_year` asks for the leak on purpose.
+The measures of a film are its `size` and `surprise` (see marquee.features.table), whether it was `wide`, and those
+that `track_events` adds.
 """
 
-import re
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from marquee.features.genre_names import genre_names
-from marquee.sources.titles import title_keys
-from marquee.tables.studies import RECORDS, ROLES
+from marquee.catalog.grosses import usually_known_on
+from marquee.features.decayed_means import decayed_mean_as_of
+from marquee.features.facts import names_in
+from marquee.features.timeline import Timeline
+from marquee.frames import DAY, look_up
+from marquee.sources.files.calendar import DEFAULT_MARKET
 
-_RECORD_YEARS = 10
-_FORM_DECAY = 0.75
-_SEQUEL_NUMBER = re.compile(r"(?<![\d.])(?:[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV))\s*(?:[:：之].*)?$")
+Names = Callable[[pd.DataFrame], pd.Series]
+"""A film's names under its row's label; a film may have several."""
 
-
-def leading_people(films: pd.DataFrame) -> pd.DataFrame:
-    """The first director and the first three actors, a column a role."""
-    people = pd.concat([list_items(films["director"], 1), list_items(films["cast"], 3)], axis=1)
-    return people.set_axis(ROLES, axis=1)
-
-
-def list_items(lists: pd.Series, count: int) -> pd.DataFrame:
-    items = lists.astype("str").str.split("|", expand=True).reindex(columns=range(count))
-    return items.astype("str").replace("", None)
+_FIRST_RUN = 84 * DAY
+_WEAK_WIDE_SIZE = -5.0
+"""Stardom is what a film takes beyond a weak wide opening."""
+_LEAST_NOTABLE_SIZE = -7.0
+"""A tinier release with a like title is seldom an earlier part."""
+_LARGEST_SURPRISE = 2
 
 
-def star_records(films: pd.DataFrame, history: pd.DataFrame, with_own_year: bool = False) -> pd.DataFrame:
-    """Each role's total, mean, best and worst gross and count of films: as director, or as actor."""
-    credits = _credits(history)
-    records: dict[str, pd.Series] = {}
-    for role, people in leading_people(films).items():
-        same_job = credits[(credits["role"] == "director") == (role == "director")]
-        earlier = _earlier(_person_keys(people), films["year"], same_job, with_own_year)
-        record = earlier.groupby("row").agg(
-            total=("total", "sum"), best=("best", "max"), worst=("worst", "min"), films=("films", "sum")
-        )
-        record = record.assign(mean=record["total"] / record["films"]).reindex(films.index)
-        record["films"] = record["films"].fillna(0).where(people.notna())
-        records |= {f"{role}_{name}": record[name] for name in RECORDS}
-    return pd.DataFrame(records)
+def by_column(column: str) -> Names:
+    return lambda films: films[column]
 
 
-def is_foreign(people: pd.Series) -> pd.Series:
-    """Chinese and Japanese lists write a foreign name with a raised dot between its parts."""
-    return people.str.contains("[·•・]")
+def first_names(column: str, count: int) -> Names:
+    return lambda films: names_in(films[column], count)
 
 
-def star_form(films: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
-    """Each role's mean log10 gross above the market's usual film, recent years weighing most.
-
-    Work in either job counts. A short record is shrunk toward 0, which is also a newcomer's form. A foreigner
-    with no record here may be a star elsewhere, so counts as having made one film, the mean of foreigners'.
-    """
-    credits, form = _credits(history), {}
-    logs, years = _log_gross(history), films["year"].unique()
-    usual = films["year"].map({year: logs[history["year"] < year].mean() for year in years})
-    foreigners = leading_people(history).apply(is_foreign).sum(axis=1)
-    by_foreigners = logs.repeat(foreigners).set_axis(history["year"].repeat(foreigners))
-    abroad = films["year"].map({year: by_foreigners[by_foreigners.index < year].mean() for year in years})
-    for role, people in leading_people(films).items():
-        earlier = _earlier(_person_keys(people), films["year"], credits)
-        weighted = earlier[["logs", "films"]].mul(_FORM_DECAY ** (earlier["age"] - 1), axis=0)
-        record = weighted.groupby(earlier["row"]).sum().reindex(films.index)
-        record["best"] = np.log10(earlier.groupby("row")["best"].max().clip(lower=1))
-        record["count"] = earlier.groupby("row")["films"].sum()
-        stand_in = pd.DataFrame({"logs": abroad, "films": 1, "best": abroad, "count": 1})
-        record = record.fillna(stand_in[is_foreign(people) & abroad.notna()])
-        form[f"{role}_form"] = (record["logs"] - usual * record["films"]) / (record["films"] + 0.5)
-        form[f"{role}_peak"] = record["best"] - usual
-        form[f"{role}_experience"] = np.log1p(record["count"])
-    return pd.DataFrame(form, films.index).fillna(0)
-
-
-def newcomers(films: pd.DataFrame, history: pd.DataFrame) -> pd.Series:
-    """The leading people who have no record, joined by |: new, or spelled otherwise than in the history."""
-    credits = _credits(history)
-    unknown = [
-        people.drop(_earlier(_person_keys(people), films["year"], credits)["row"].unique()).dropna()
-        for _, people in leading_people(films).items()
-    ]
-    return pd.concat(unknown).groupby(level=0).agg("|".join).reindex(films.index).astype("str")
-
-
-def genre_gross(films: pd.DataFrame, history: pd.DataFrame) -> pd.Series:
-    """The mean, over the film's genres, of each genre's mean gross in the year before."""
-    means = _by_genre(history).groupby(["genre", "year"])["total_gross"].mean()
-    asked = _by_genre(films[["genres", "year"]].assign(year=films["year"] - 1))
-    return asked.join(means, on=["genre", "year"])["total_gross"].groupby(level=0).mean().reindex(films.index)
-
-
-def parent_films(films: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
-    """is_sequel and parent_gross. A named parent_film wins; else a title's number points to the last part."""
-    numbered, named = films["title"].str.contains(_SEQUEL_NUMBER), films["parent_film"].notna()
-    parents = history[["year", "total_gross"]]
-    by_name = _latest(
-        title_keys(films["parent_film"]), films, parents.assign(key=title_keys(history["title"]))
-    )
-    by_number = _latest(
-        _stems(films["title"]).where(numbered), films, parents.assign(key=_stems(history["title"]))
-    )
-    gross = by_name.where(named, by_number)
-    return pd.DataFrame({"is_sequel": (named | numbered).astype(float), "parent_gross": gross})
-
-
-def _latest(keys: pd.Series, films: pd.DataFrame, parents: pd.DataFrame) -> pd.Series:
-    asked = pd.DataFrame({"key": keys, "own_year": films["year"]}).dropna().reset_index(names="row")
-    found = asked.merge(parents.drop_duplicates(["key", "year"]), on="key", validate="many_to_many")
-    found = found[found["year"] < found["own_year"]].sort_values("year", kind="stable")
-    return found.groupby("row")["total_gross"].last().reindex(films.index)
-
-
-def _stems(titles: pd.Series) -> pd.Series:
-    return title_keys(titles.str.replace(_SEQUEL_NUMBER, "", regex=True)).replace("", None)
-
-
-def _by_genre(films: pd.DataFrame) -> pd.DataFrame:
-    listed = films.assign(genre=genre_names(films["genres"]).str.split("|")).explode("genre")
-    return listed[listed["genre"] != ""]
-
-
-def _log_gross(history: pd.DataFrame) -> pd.Series:
-    return np.log10(history["total_gross"].clip(lower=1))
-
-
-def _person_keys(people: pd.Series) -> pd.Series:
-    return people.str.normalize("NFKC").str.casefold().str.replace(r"[\s.·•・'’-]", "", regex=True)
-
-
-def _credits(history: pd.DataFrame) -> pd.DataFrame:
-    """One row a person, role and year, so that a long career joins as a few rows."""
-    people = leading_people(history).assign(
-        year=history["year"], gross=history["total_gross"], logs=_log_gross(history)
-    )
-    credits = people.melt(["year", "gross", "logs"], var_name="role", value_name="person")
-    return (
-        credits.groupby([_person_keys(credits["person"]), "role", "year"])
-        .agg(
-            total=("gross", "sum"),
-            best=("gross", "max"),
-            worst=("gross", "min"),
-            films=("gross", "size"),
-            logs=("logs", "sum"),
-        )
-        .reset_index()
-    )
-
-
-def _earlier(
-    people: pd.Series, years: pd.Series, credits: pd.DataFrame, with_own_year: bool = False
+def track_record(
+    events: pd.DataFrame,
+    films: pd.DataFrame,
+    by: Names,
+    measures: Sequence[str],
+    half_life_years: float,
+    prior_films: float,
+    else_in_us: bool,
 ) -> pd.DataFrame:
-    asked = pd.DataFrame({"person": people, "own_year": years}).dropna().reset_index(names="row")
-    found = asked.merge(credits, on="person", validate="many_to_many")
-    found["age"] = found["own_year"] - found["year"]
-    return found[found["age"].between(0 if with_own_year else 1, _RECORD_YEARS)]
+    seen, asked = by(events).dropna(), by(films).dropna()
+    seen = seen[seen.isin(asked.unique())]
+    past = events[["known_on", *measures]].loc[seen.index]
+    past = past.assign(key=events["market"].loc[seen.index].array + seen.array)
+    rows = films[["market", "as_of"]].loc[asked.index]
+    found = decayed_mean_as_of(
+        past, rows.assign(key=rows["market"].array + asked.array), half_life_years, prior_films
+    )
+    lacking = found["weight"].isna().to_numpy() & (rows["market"] != DEFAULT_MARKET).to_numpy()
+    if else_in_us and lacking.any():
+        in_us = rows[lacking].assign(key=DEFAULT_MARKET + asked[lacking].array)
+        found.loc[lacking] = decayed_mean_as_of(past, in_us, half_life_years, prior_films).to_numpy()
+    return found
+
+
+def track_events(timeline: Timeline, markets: Iterable[str]) -> pd.DataFrame:
+    """Past openings; platform releases again once their wide weekend was known; and films once their run was."""
+    openings = timeline.openings
+    openings = openings[~openings["closed"] & openings["market"].isin([*markets, DEFAULT_MARKET])]
+    wide = openings["wide"] == 1
+    first = openings.assign(
+        reach=openings["size"],
+        wide_opening=openings["size"].where(wide),
+        wide_surprise=openings["surprise"].where(wide).clip(-_LARGEST_SURPRISE, _LARGEST_SURPRISE),
+        wide_width=openings["width"].where(wide),
+        log_budget=np.log(openings["budget"]),
+        log_theaters=np.log(openings["opening_theaters"]),
+    )
+    later = openings.dropna(subset="wide_size")
+    later = later.assign(
+        reach=later["wide_size"],
+        known_on=usually_known_on(later["wide_weekend"], later["market"], timeline.markets),
+        size=np.nan,
+        wide=np.nan,
+        surprise=np.nan,
+    )
+    events = pd.concat([first, later, _first_runs(openings, timeline.weekends)], ignore_index=True)
+    return events.assign(
+        stardom=(events["reach"] - _WEAK_WIDE_SIZE).clip(lower=0),
+        notable=events["reach"].where(events["reach"] > _LEAST_NOTABLE_SIZE),
+    )
+
+
+def _first_runs(openings: pd.DataFrame, weekends: pd.DataFrame) -> pd.DataFrame:
+    """What each film took over its first weekends. A sequel opens on the whole run of the part before."""
+    films = openings.set_index("release_id")
+    since = weekends["weekend"] - look_up(weekends["release_id"], films["weekend"])
+    counted = weekends[
+        (since < _FIRST_RUN) & (weekends["unit"] == look_up(weekends["release_id"], films["unit"]))
+    ]
+    legs = np.log(counted.groupby("release_id")["gross"].sum().reindex(films.index) / films["opening_gross"])
+    runs = films.assign(
+        run=films["size"] + legs, legs=legs.where(films["wide"] == 1), known_on=films["known_on"] + _FIRST_RUN
+    )
+    return runs[runs["run"] > _WEAK_WIDE_SIZE].drop(columns=["size", "wide", "surprise"])

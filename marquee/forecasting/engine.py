@@ -9,12 +9,12 @@ import pandas as pd
 
 from marquee.amounts import say_amount
 from marquee.catalog.matching import match_releases, without_earlier_namesakes
-from marquee.catalog.merging import same_releases, usual_units
+from marquee.catalog.merging import same_releases
 from marquee.features.build import build_features
 from marquee.features.facts import with_film_facts
-from marquee.features.knowledge import Knowledge
+from marquee.features.history import HISTORY_TABLES, History
 from marquee.forecasting.comparables import comparable_films
-from marquee.forecasting.drivers import main_drivers
+from marquee.forecasting.reasons import main_drivers
 from marquee.forecasting.vintages import choose_vintages
 from marquee.frames import DAY
 from marquee.models.trained import Trained
@@ -24,18 +24,7 @@ from marquee.tables.forecasts import FORECAST_COLUMNS, FORECASTER
 from marquee.tables.schema import Table
 
 HORIZON_DAYS = 90
-INPUT_TABLES = (
-    raw.MARKETS,
-    catalog.RELEASES,
-    catalog.WEEKENDS,
-    catalog.FILMS,
-    catalog.PAGEVIEWS,
-    raw.OSCARS,
-    catalog.ARTICLES,
-    raw.OVERRIDES,
-    catalog.CALENDAR,
-    FORECASTER,
-)
+INPUT_TABLES = (*HISTORY_TABLES, catalog.ARTICLES, raw.OVERRIDES, catalog.CALENDAR, FORECASTER)
 
 _LOOKED_UP = [
     "distributor",
@@ -82,25 +71,13 @@ class Engine:
         return self.store.read(FORECASTER, ["market", "trained_through", "model_version"])
 
     @cached_property
-    def knowledge(self) -> Knowledge:
-        read = self.store.read
-        films = read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"])
-        weekends = read(catalog.WEEKENDS, ["market", "release_id", "weekend", "gross", "theaters", "unit"])
-        releases = read(catalog.RELEASES)
-        return Knowledge(
-            self.markets,
-            releases,
-            weekends,
-            films,
-            read(catalog.PAGEVIEWS),
-            read(raw.OSCARS),
-            usual_units(releases),
-        )
+    def history(self) -> History:
+        return History.read(self.store)
 
     @cached_property
     def schedule(self) -> pd.DataFrame:
         """Every dated release, past or to come, as it was announced: without takings or a dump's theater count."""
-        opened = self.knowledge.releases.dropna(subset=["release_date", "opening_gross"])
+        opened = self.history.releases.dropna(subset=["release_date", "opening_gross"])
         opened = catalog.CALENDAR.conform(opened.assign(source="releases", theaters=None, scale=None))
         pairs = same_releases(self.calendar, opened)
         # Where a film has opened, the dump has the date that held, and the calendar may add what else was announced.
@@ -124,9 +101,9 @@ class Engine:
         rows = calendar.fillna(known[named.isna() | (named == known["imdb_id"])])
         lacking = rows[~rows.index.isin(pairs.index) | calendar["imdb_id"].notna()]
         if len(lacking):
-            tables = self.store.read(catalog.ARTICLES), self.knowledge.films, self.store.read(raw.OVERRIDES)
+            tables = self.store.read(catalog.ARTICLES), self.history.films, self.store.read(raw.OVERRIDES)
             found = without_earlier_namesakes(
-                match_releases(lacking, self.markets, *tables), self.knowledge.releases
+                match_releases(lacking, self.markets, *tables), self.history.releases
             )
             rows = rows.fillna(found[["article", "film_id"]])
         return rows
@@ -142,7 +119,7 @@ class Engine:
         rows = self.figures(films, as_of, rivals)
         made = rows.dropna(subset="forecast")
         with ThreadPoolExecutor(1) as pool:  # LightGBM releases the interpreter's lock
-            alike = pool.submit(comparable_films, made, self.knowledge)
+            alike = pool.submit(comparable_films, made, self.history)
             parts = [
                 self._model(str(version)).contributions(each)
                 for version, each in made.groupby("model_version")
@@ -168,15 +145,15 @@ class Engine:
         self, films: pd.DataFrame, as_of: pd.Series | date, rivals: pd.DataFrame | None = None
     ) -> pd.DataFrame:
         """The quicker half of `forecast`: features, the forecast and its range, without the reasons."""
-        known = self.knowledge
+        history = self.history
         films = with_film_facts(
-            films.assign(as_of=pd.Timestamp(as_of) if isinstance(as_of, date) else as_of), known.films
+            films.assign(as_of=pd.Timestamp(as_of) if isinstance(as_of, date) else as_of), history.films
         )
         films["as_of"] = (
             films["as_of"].astype(films["release_date"].dtype).clip(upper=films["release_date"] - DAY)
         )
         announced = pd.concat([films if rivals is None else rivals, self.calendar], ignore_index=True)
-        rows = build_features(films, known, with_film_facts(announced, known.films))
+        rows = build_features(films, history, with_film_facts(announced, history.films))
         rows["wide"] = rows["wide"].fillna(rows["scale"].map({"wide": 1.0, "limited": 0.0}).astype(float))
         versions = choose_vintages(rows, self.vintages)
         ranges = [self._model(str(version)).predict_range(each) for version, each in rows.groupby(versions)]

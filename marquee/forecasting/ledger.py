@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pandas as pd
 
 from marquee.catalog.merging import same_releases
-from marquee.catalog.pieces import weekend_of
+from marquee.catalog.run_segments import weekend_of
 from marquee.forecasting.engine import Engine
 from marquee.forecasting.shortfalls import stale_reasons
 from marquee.tables.forecasts import FORECASTS, SCORECARD
@@ -28,25 +28,25 @@ def days_entries(engine: Engine, day: date, shortfalls: pd.DataFrame) -> pd.Data
 
 
 def score_ledger(
-    ledger: pd.DataFrame, releases: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
+    ledger: pd.DataFrame, outcomes: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
 ) -> pd.DataFrame:
     """Each forecast with its film's fate. One for another weekend than the film's own is `moved`, and not scored.
 
+    `outcomes` are those of the ledger's target.
     A film is cancelled if it left the calendar before its date and has not opened. A replay is never scored,
     and says nothing of what became of a live forecast.
     """
-    parts = [_with_fates(rows, releases, calendar, markets) for _, rows in ledger.groupby("replay")]
+    parts = [_with_fates(rows, outcomes, calendar, markets) for _, rows in ledger.groupby("replay")]
     return SCORECARD.concat(parts).sort_values("as_of", kind="stable", ignore_index=True)
 
 
 def _with_fates(
-    ledger: pd.DataFrame, releases: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
+    ledger: pd.DataFrame, outcomes: pd.DataFrame, calendar: pd.DataFrame, markets: pd.DataFrame
 ) -> pd.DataFrame:
-    opened = releases.dropna(subset="opening_gross")
     films = ledger.drop_duplicates(["market", "title", "release_date"], keep="last")
     came, due = (
         rows.loc[found].set_axis(found.index).reindex(films.index)
-        for rows in (opened, calendar)
+        for rows in (outcomes, calendar)
         for found in [same_releases(films, rows)]
     )
     when = came["release_date"].fillna(due["release_date"])
@@ -57,7 +57,7 @@ def _with_fates(
     pages = ledger["as_of"].drop_duplicates().sort_values()
     next_page = films["as_of"].map(dict(zip(pages, pages.shift(-1), strict=True)))
     dropped = when.isna() & (next_page < films["release_date"])
-    actual = came["opening_gross"].where(came["unit"] == films["unit"])
+    actual = came["actual"].where(came["unit"] == films["unit"])
     status = pd.Series("pending", films.index).case_when(
         [
             (moved, "moved"),

@@ -5,8 +5,8 @@ from datetime import date
 
 import pandas as pd
 
-from marquee.live.status import staleness
-from marquee.sources.problems import bearing_on_forecasts
+from marquee.sources.files.problems import bearing_on_forecasts
+from marquee.sources.services.status import staleness
 from marquee.storage.store import Store
 from marquee.tables import live
 from marquee.tables.raw import INPUT_PROBLEMS

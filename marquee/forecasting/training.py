@@ -1,81 +1,73 @@
-"""Training vintages: a market's forecaster as it would have been at the end of each year, and as it is now."""
+"""Training vintages, of Marquee's forecaster or of any other model."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import pandas as pd
+from sklearn.base import clone
 
-from marquee.models.forecaster import MIN_FILMS, Forecaster, trials_of
+from marquee.forecasting.vintages import Vintage, plan_vintages
+from marquee.models.forecaster import Forecaster
+from marquee.models.ranged import RangedEstimator
 from marquee.models.trained import Trained
-from marquee.storage.digests import digest, rows_digest
 from marquee.tables.forecasts import FORECASTER
 
-_CALIBRATION_YEARS = 5
-T = TypeVar("T")
+_MOST_THREADS = 8
 
 
-def train_vintages(features: pd.DataFrame, stored: pd.DataFrame, code: str = "") -> pd.DataFrame:
-    """Every market's vintages. One in `stored` is kept if its training rows and `code` have not changed."""
-    kept = stored.set_index("model_version")["model"]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # LightGBM releases the interpreter's lock
-        rows = [
-            row
-            for _, market in features.groupby("market")
-            for row in _market_vintages(market, kept, code, pool)
+def train(
+    model: RangedEstimator,
+    vintages: Sequence[Vintage],
+    trained_before: Callable[[Vintage], RangedEstimator | None] = lambda _: None,
+) -> dict[Vintage, RangedEstimator]:
+    """A calibrated clone of the model for each vintage. Earlier ones learn too, as far as the ranges need them."""
+    calibrating = list(dict.fromkeys(earlier for vintage in vintages for earlier in vintage.calibrated_by))
+    needed = list(dict.fromkeys([*calibrating, *vintages]))
+
+    def learn(vintage: Vintage) -> RangedEstimator:
+        before = trained_before(vintage)
+        return clone(model).learn(vintage.seen) if before is None else before
+
+    with ThreadPoolExecutor(
+        min(os.cpu_count() or 1, _MOST_THREADS)
+    ) as pool:  # LightGBM releases the interpreter's lock
+        models = dict(zip(needed, pool.map(learn, needed), strict=True))
+        trials = dict(
+            zip(
+                calibrating, pool.map(lambda each: models[each].trials(each.unseen), calibrating), strict=True
+            )
+        )
+    for vintage in vintages:
+        earlier = [trials[each] for each in vintage.calibrated_by]
+        models[vintage].calibrate(vintage.seen, pd.concat(earlier, ignore_index=True) if earlier else None)
+    return {vintage: models[vintage] for vintage in vintages}
+
+
+def train_forecaster(features: pd.DataFrame, stored: pd.DataFrame, code_version: str = "") -> pd.DataFrame:
+    """The forecaster table. A vintage in `stored` is kept if its rows and the code have not changed."""
+    models = dict(zip(stored["model_version"], stored["model"], strict=True))
+
+    def trained_before(vintage: Vintage) -> Forecaster | None:
+        found = models.get(vintage.model_version)
+        return found and Forecaster.from_trained(Trained.from_json(found))
+
+    rows = []
+    for _, market in features.groupby("market"):  # one at a time, as the trials take memory
+        vintages = plan_vintages(market, code_version)
+        new = train(
+            Forecaster(), [each for each in vintages if each.model_version not in models], trained_before
+        )
+        models |= {vintage.model_version: model.trained_.to_json() for vintage, model in new.items()}
+        rows += [
+            {
+                "market": vintage.market,
+                "trained_through": vintage.trained_through,
+                "films": vintage.seen["release_id"].nunique(),
+                "unit": vintage.seen["unit"].iloc[0],
+                "model_version": vintage.model_version,
+                "model": models[vintage.model_version],
+            }
+            for vintage in vintages
         ]
     return FORECASTER.conform(pd.DataFrame(rows))
-
-
-def _market_vintages(
-    features: pd.DataFrame, kept: pd.Series, code: str, pool: ThreadPoolExecutor
-) -> Iterator[dict[str, object]]:
-    features = features.sort_values(["known_on", "release_id", "days_ahead"], ignore_index=True)
-    first, last = features["known_on"].iloc[[0, -1]]
-    cutoffs = [*pd.date_range(first, last, freq="YE", inclusive="left"), last]
-    ends = dict(
-        zip(features["known_on"].searchsorted(cutoffs, side="right")[::-1], cutoffs[::-1], strict=True)
-    )  # the first cutoff for the same rows
-    ends = {
-        end: cutoff
-        for end, cutoff in sorted(ends.items())
-        if features["release_id"].iloc[:end].nunique() >= MIN_FILMS
-    }
-    edges, versions = [0, *ends], [code]
-    for start, end in zip(edges, ends, strict=False):
-        versions.append(digest(versions[-1], rows_digest(features.iloc[start:end])))
-    versions = versions[1:]
-    seen = [features.iloc[:end] for end in ends]
-    new = [at for at, version in enumerate(versions) if version not in kept.index]
-
-    def learn(at: int) -> Forecaster:
-        return Forecaster().learn(seen[at], seen[at]["actual"])
-
-    def trials(at: int) -> pd.DataFrame:
-        sizer = models[at].sizer_ if at in new else Trained.from_json(kept[versions[at]]).sizer
-        unseen = features.iloc[edges[at + 1] : edges[at + 2]]
-        return trials_of(sizer, unseen, unseen["actual"])
-
-    def earlier(at: int) -> range:
-        return range(max(at - _CALIBRATION_YEARS, 0), at)
-
-    needed = sorted({before for at in new for before in earlier(at)})
-    models = _each(pool, learn, new)
-    tried = _each(pool, trials, needed)
-    for at, (cutoff, version) in enumerate(zip(ends.values(), versions, strict=True)):
-        if at in new:
-            errors = pd.concat([tried[before] for before in earlier(at)], ignore_index=True) if at else None
-            models[at].calibrate(seen[at], seen[at]["actual"], errors)
-        yield {
-            "market": features["market"].iloc[0],
-            "trained_through": cutoff,
-            "films": seen[at]["release_id"].nunique(),
-            "unit": features["unit"].iloc[0],
-            "model_version": version,
-            "model": models[at].trained_.to_json() if at in new else kept[version],
-        }
-
-
-def _each(pool: ThreadPoolExecutor, work: Callable[[int], T], positions: list[int]) -> dict[int, T]:
-    return dict(zip(positions, pool.map(work, positions), strict=True))

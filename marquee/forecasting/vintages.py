@@ -1,14 +1,67 @@
-"""Which of a market's forecasters may speak for a day.
+"""Vintages: a market's model as it would have been at the end of each year, and as it is now.
 
-It is the newest trained by the as-of date, so a backtest and a forecast for a past day are the same thing.
+A day is served by the newest one trained by then, so a backtest and a forecast for a past day are the same thing.
 """
+
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import pandas as pd
 
 from marquee.frames import latest_by
+from marquee.models.inputs import MIN_FILMS
+from marquee.storage.digests import digest, rows_digest
+
+_CALIBRATING_VINTAGES = 5
+
+
+@dataclass(frozen=True)
+class Vintage:
+    market: str
+    trained_through: pd.Timestamp
+    model_version: str
+    """A digest of the code and of every row seen."""
+    seen: pd.DataFrame = field(compare=False)
+    """The rows whose outcome was known by `trained_through`."""
+    unseen: pd.DataFrame = field(compare=False)
+    """Those that the next vintage adds."""
+    calibrated_by: tuple["Vintage", ...] = field(compare=False)
+    """The earlier vintages whose errors on their unseen rows give this one's range."""
+
+
+def plan_vintages(features: pd.DataFrame, code_version: str = "") -> list[Vintage]:
+    """Each market's, oldest first."""
+    return [
+        each for market, rows in features.groupby("market") for each in _plan(str(market), rows, code_version)
+    ]
 
 
 def choose_vintages(rows: pd.DataFrame, vintages: pd.DataFrame) -> pd.Series:
     """The `model_version` for each row's `market` and `as_of`; null where none had been trained by then."""
     trained = vintages[["market", "trained_through", "model_version"]]
     return latest_by(rows["market"], rows["as_of"], trained, "trained_through")["model_version"]
+
+
+def _plan(market: str, features: pd.DataFrame, version: str) -> list[Vintage]:
+    rows = features.sort_values(["known_on", "release_id", "days_ahead"], ignore_index=True)
+    first, last = rows["known_on"].iloc[[0, -1]]
+    first_day_with: dict[int, pd.Timestamp] = {}
+    for day in [*pd.date_range(first, last, freq="YE", inclusive="left"), last]:
+        count = int(rows["known_on"].searchsorted(day, side="right"))
+        if rows["release_id"].iloc[:count].nunique() >= MIN_FILMS:
+            first_day_with.setdefault(count, day)
+    vintages: list[Vintage] = []
+    for count, next_count in pairwise([*first_day_with, len(rows)]):
+        version = digest(version, rows_digest(rows.iloc[len(vintages[-1].seen) if vintages else 0 : count]))
+        earlier = tuple(vintages[-_CALIBRATING_VINTAGES:])
+        vintages.append(
+            Vintage(
+                market,
+                first_day_with[count],
+                version,
+                rows.iloc[:count],
+                rows.iloc[count:next_count],
+                earlier,
+            )
+        )
+    return vintages

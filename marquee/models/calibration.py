@@ -6,27 +6,42 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from marquee.features.masks import share_missing
+from marquee.features.groups import GROUPS
+from marquee.features.missing_inputs import share_missing
 from marquee.models.learners import Linear
-from marquee.tables.features import GROUPS
+from marquee.models.quantiles import QUANTILES
 
-LEVELS = np.arange(0.01, 1, 0.02)
-"""The quantiles kept of each case's errors, each standing for an equal share."""
-
-_READERSHIP = [
-    *GROUPS["genre"],
-    *GROUPS["franchise"],
-    "log_budget",
-    "cast_stardom",
-    "cast_oscars",
-    "director_oscars",
-    "director_stardom",
-    "us_weeks_before",
-]
+_PENALTY_ON_READERSHIP = 200
+_READERSHIP_PENALTIES = {
+    # The two that matter most are pulled less.
+    "guess": _PENALTY_ON_READERSHIP / 4,
+    "log_views_gap": _PENALTY_ON_READERSHIP / 4,
+    **dict.fromkeys(
+        [
+            "views_gap",
+            *GROUPS["genre"].columns,
+            *GROUPS["franchise"].columns,
+            "log_budget",
+            "cast_stardom",
+            "cast_oscars",
+            "director_oscars",
+            "director_stardom",
+            "us_weeks_before",
+        ],
+        _PENALTY_ON_READERSHIP,
+    ),
+}
+"""What tells how many readers such a film usually has."""
+_PENALTY_ON_EFFECT, _PENALTY_ON_SPREAD = 300, 100
 _FEWEST_WITH_VIEWS = 25
 _SPOILED = -2.5
 """Views this far (a log) under what such a film gets are a count under the wrong title, not a lack of interest."""
-_NARROWEST = 0.1
+_EXCESS_COUNTED = (-1, 1.5)
+"""The log of views over the usual counts only within these bounds."""
+_LARGEST_ERROR_LEARNT = 1.2
+_NEAR_DAYS = 14
+"""Trend and surge count only from a window that ends this near release."""
+_NARROWEST_SPREAD = 0.1
 _PRIOR_FILMS = 4
 
 
@@ -47,36 +62,38 @@ class Attention:
             if features.loc[rows, "release_id"].nunique() < _FEWEST_WITH_VIEWS:
                 return None
             usual = Linear.fit(
-                _readership(features, guesses)[rows], features["views_level"].to_numpy()[rows], 200
+                _readership(features, guesses)[rows],
+                features["views_level"].to_numpy()[rows],
+                list(_READERSHIP_PENALTIES.values()),
             )
-            signals = _signals(usual, features, guesses)
-            rows = ~np.isnan(signals[:, 0])
-        return cls(
-            usual, Linear.fit(signals[rows], np.clip(errors[rows] - np.median(errors[rows]), -1.2, 1.2), 300)
+            interest = _interest(usual, features, guesses)
+            rows = ~np.isnan(interest[:, 0])
+        centred = np.clip(
+            errors[rows] - np.median(errors[rows]), -_LARGEST_ERROR_LEARNT, _LARGEST_ERROR_LEARNT
         )
+        return cls(usual, Linear.fit(interest[rows], centred, _PENALTY_ON_EFFECT))
 
     def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-        return self.effect.contributions(_signals(self.usual_views, features, guesses)).sum(axis=1)
+        return self.effect.contributions(_interest(self.usual_views, features, guesses)).sum(axis=1)
 
 
 def _readership(features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-    gap = features["views_gap"].to_numpy()
-    # Repeats weaken the ridge's pull on the inputs that matter most.
-    return np.column_stack([*[guesses] * 4, *[np.log(gap)] * 4, gap, features[_READERSHIP].to_numpy()])
+    inputs = features.assign(guess=guesses, log_views_gap=np.log(features["views_gap"]))
+    return inputs[list(_READERSHIP_PENALTIES)].to_numpy()
 
 
-def _signals(usual: Linear, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
+def _interest(usual: Linear, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
     excess = features["views_level"].to_numpy() - usual.predict(_readership(features, guesses))
-    excess = np.where(excess > _SPOILED, np.clip(excess, -1, 1.5), np.nan)
-    near = np.where(features["views_gap"] <= 14, 1, np.nan)
-    signals = [
+    excess = np.where(excess > _SPOILED, np.clip(excess, *_EXCESS_COUNTED), np.nan)
+    near = np.where(features["views_gap"] <= _NEAR_DAYS, 1, np.nan)
+    interest = [
         excess,
         np.maximum(excess, 0),
         excess / np.sqrt(features["views_gap"]),
         features["views_trend"] * near,
         features["views_surge"] * near,
     ]
-    return np.where(np.isnan(excess)[:, None], np.nan, np.column_stack(signals))
+    return np.where(np.isnan(excess)[:, None], np.nan, np.column_stack(interest))
 
 
 @dataclass
@@ -98,8 +115,8 @@ class Calibration:
         model = cls(attention, Linear([], [], [], 0), [])
         shift = model.shift(features, guesses)
         errors, doubts = errors - shift, _doubts(features, guesses + shift)
-        model.spread = Linear.fit(doubts, np.abs(errors - np.median(errors)), 100)
-        quantiles = np.quantile(errors / model._spreads(doubts), LEVELS)
+        model.spread = Linear.fit(doubts, np.abs(errors - np.median(errors)), _PENALTY_ON_SPREAD)
+        quantiles = np.quantile(errors / model._spreads(doubts), QUANTILES)
         # A few films give a median that is mostly noise, and a range that is too narrow.
         trust = (films := features["release_id"].nunique()) / (films + _PRIOR_FILMS)
         model.quantiles = (trust * np.median(quantiles) + (quantiles - np.median(quantiles)) / trust).tolist()
@@ -118,7 +135,7 @@ class Calibration:
         return centres[:, None] + self._spreads(_doubts(features, centres))[:, None] * self.quantiles
 
     def _spreads(self, doubts: np.ndarray) -> np.ndarray:
-        return np.maximum(self.spread.predict(doubts), max(self.spread.intercept / 2, _NARROWEST))
+        return np.maximum(self.spread.predict(doubts), max(self.spread.intercept / 2, _NARROWEST_SPREAD))
 
 
 def _kinds(features: pd.DataFrame) -> dict[str, np.ndarray]:

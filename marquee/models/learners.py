@@ -1,5 +1,6 @@
 """The forecaster's learners, fitted. Each is plain numbers and text, so a stored one outlives a library upgrade."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -8,6 +9,8 @@ import lightgbm
 import numpy as np
 
 _CLIP = 3.5
+"""Inputs count up to this many standard deviations."""
+_BLEND_PENALTY = 45
 # One thread and a seed: the same rows always give the same trees.
 _TREES: dict[str, Any] = {
     "num_leaves": 12,
@@ -36,13 +39,19 @@ class Linear:
 
     @classmethod
     def fit(
-        cls, rows: np.ndarray, target: np.ndarray, alpha: float, weights: np.ndarray | None = None
+        cls,
+        rows: np.ndarray,
+        target: np.ndarray,
+        penalty: float | Sequence[float],
+        weights: np.ndarray | None = None,
     ) -> Self:
+        """`penalty` is the ridge's pull towards no effect: one for all inputs, or one for each."""
         from sklearn.linear_model import Ridge  # only training pays for the import
 
         model = cls.scaling(rows)
-        ridge = Ridge(alpha).fit(model._standardised(rows), target, weights)
-        model.weights, model.intercept = ridge.coef_.tolist(), float(ridge.intercept_)
+        stretch = np.sqrt(np.max(penalty) / np.asarray(penalty))  # a stretched input needs a smaller weight
+        ridge = Ridge(np.max(penalty)).fit(model._standardised(rows) * stretch, target, weights)
+        model.weights, model.intercept = (ridge.coef_ * stretch).tolist(), float(ridge.intercept_)
         return model
 
     @classmethod
@@ -112,7 +121,7 @@ class Blend:
     ) -> Self:
         scaling = Linear.scaling(rows)
         target = target - anchor * scaling.centred_first(rows)
-        linear = Linear.fit(rows, target, 45, weights)
+        linear = Linear.fit(rows, target, _BLEND_PENALTY, weights)
         step, robust = min(20 / rounds, 0.15), {"objective": "huber", "alpha": 0.6}
         trees = Trees.fit(rows, target, weights, rounds, learning_rate=step, **robust)
         rest = target - linear.predict(rows)

@@ -1,22 +1,29 @@
 """The forecaster's first step: a film's size if it opens wide, its size if not, and the chance of each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from marquee.features.masks import CLOSED_BELOW, with_random_gaps
+from marquee.features.groups import GROUPS
+from marquee.features.market_level import CLOSED_BELOW
+from marquee.features.missing_inputs import with_random_gaps
+from marquee.models.inputs import own_columns
 from marquee.models.learners import Blend, Trees
-from marquee.tables.features import GROUPS
 
 # Pageviews come later. The histories at hand cover wide releases only, so here their presence would leak.
-COUNTED = [*(name for group, names in GROUPS.items() if group != "pageviews" for name in names), "wide"]
-_UNCOUNTED = [name for name in COUNTED if name not in GROUPS["theaters"]]
+COUNTED = [
+    *(name for group in GROUPS.values() if group.name != "pageviews" for name in group.columns),
+    "wide",
+]
+_UNCOUNTED = [name for name in COUNTED if name not in GROUPS["theaters"].columns]
 _ANCHOR = 0.7
 """The share of `usual_at_width`, the first input, that is taken as given."""
 _HALF_LIFE_YEARS = 6
+_WEIGHT_WHEN_CLOSED = 0.1
+_ANY_PRIME = 97
 _ENOUGH_ALONE = 1000
 """With fewer films of its own scale, a model learns from the other scale too."""
 _MOST_WIDE, _MOST_LIMITED = 2500, 2000
@@ -41,6 +48,8 @@ def cases(features: pd.DataFrame, wide: bool) -> list[tuple[str, np.ndarray]]:
 class Sizer:
     models: dict[str, Blend]
     goes_wide: Trees
+    own_inputs: list[str] = field(default_factory=list)
+    """A caller's columns beyond the features."""
 
     @classmethod
     def fit(cls, features: pd.DataFrame, rounds: int) -> Self:
@@ -48,12 +57,14 @@ class Sizer:
         # Outside pageviews the horizons differ little, so each film lends one. Theaters are counted in
         # release week, so the models that use them learn from the nearest.
         by_film = features.groupby("release_id")
-        turn = by_film.cumcount() + pd.util.hash_pandas_object(features["release_id"], index=False) % 97
+        turn = (
+            by_film.cumcount() + pd.util.hash_pandas_object(features["release_id"], index=False) % _ANY_PRIME
+        )
         lent = {
             True: _weighed(features.loc[by_film["days_ahead"].idxmin()]),
             False: _weighed(features[turn % by_film["size"].transform("size") == 0]),
         }
-        models = {}
+        models, own_inputs = {}, own_columns(features)
         for wide, (counted, films) in product((True, False), lent.items()):
             own = films["wide"] == wide
             rows = (
@@ -64,42 +75,50 @@ class Sizer:
             rows = rows.tail(_MOST_WIDE if wide else _MOST_LIMITED)
             steps = int(np.clip(len(rows) // 4, rounds // 5, rounds if wide else rounds // 3))
             models[case_name(wide, counted)] = Blend.fit(
-                *_training(rows, COUNTED if counted else _UNCOUNTED, "size"), steps, _ANCHOR * counted
+                *_training(rows, _columns(counted, own_inputs), "size"), steps, _ANCHOR * counted
             )
-        scale = _training(lent[False].tail(2 * _MOST_LIMITED), _UNCOUNTED[:-1], "wide", gaps_weight=1)
-        return cls(models, Trees.fit(*scale, rounds // 3, objective="binary", learning_rate=0.1))
+        scale = _training(
+            lent[False].tail(2 * _MOST_LIMITED), _columns(False, own_inputs)[:-1], "wide", gaps_weight=1
+        )
+        return cls(models, Trees.fit(*scale, rounds // 3, objective="binary", learning_rate=0.1), own_inputs)
 
     def predict(self, features: pd.DataFrame, wide: bool) -> np.ndarray:
         """Each row's size on this scale; null where the row is known to have the other."""
         sizes = np.full(len(features), np.nan)
         for name, rows in cases(features, wide):
-            sizes[rows] = self.models[name].predict(_inputs(features.iloc[rows], wide).to_numpy())
+            sizes[rows] = self.models[name].predict(self._inputs(features.iloc[rows], wide).to_numpy())
         return sizes
 
     def contributions(self, features: pd.DataFrame, wide: bool) -> pd.DataFrame:
-        parts = pd.DataFrame(0.0, features.index, COUNTED)
+        parts = pd.DataFrame(0.0, features.index, _columns(True, self.own_inputs))
         for name, rows in cases(features, wide):
-            inputs = _inputs(features.iloc[rows], wide)
+            inputs = self._inputs(features.iloc[rows], wide)
             parts.loc[inputs.index, inputs.columns] = self.models[name].contributions(inputs.to_numpy())
         return parts
 
     def chance_wide(self, features: pd.DataFrame) -> np.ndarray:
         chances = features["wide"].to_numpy(copy=True)
         if (unknown := np.isnan(chances)).any():
-            chances[unknown] = self.goes_wide.predict(features.loc[unknown, _UNCOUNTED[:-1]].to_numpy())
+            inputs = features.loc[unknown, _columns(False, self.own_inputs)[:-1]]
+            chances[unknown] = self.goes_wide.predict(inputs.to_numpy())
         return chances
 
+    def _inputs(self, features: pd.DataFrame, wide: bool) -> pd.DataFrame:
+        columns = _columns(bool(features["log_theaters"].notna().all()), self.own_inputs)
+        return features[columns].assign(wide=float(wide))
 
-def _inputs(features: pd.DataFrame, wide: bool) -> pd.DataFrame:
-    return features[COUNTED if features["log_theaters"].notna().all() else _UNCOUNTED].assign(
-        wide=float(wide)
-    )
+
+def _columns(counted: bool, own_inputs: list[str]) -> list[str]:
+    """`wide` comes last."""
+    return [*(COUNTED if counted else _UNCOUNTED)[:-1], *own_inputs, "wide"]
 
 
 def _weighed(films: pd.DataFrame) -> pd.DataFrame:
     """Oldest first, with a `weight` that favours recent films in open cinemas."""
     age = (films["release_date"].max() - films["release_date"]).dt.days / 365
-    weight = 0.5 ** (age / _HALF_LIFE_YEARS) * np.where(films["market_lately"] < CLOSED_BELOW, 0.1, 1)
+    weight = 0.5 ** (age / _HALF_LIFE_YEARS) * np.where(
+        films["market_lately"] < CLOSED_BELOW, _WEIGHT_WHEN_CLOSED, 1
+    )
     return films.assign(weight=weight).sort_values(["release_date", "release_id"])
 
 

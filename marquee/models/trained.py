@@ -8,9 +8,10 @@ import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from marquee.errors import MarqueeError
-from marquee.models.calibration import LEVELS, Calibration
+from marquee.features.groups import GROUPS
+from marquee.models.calibration import Calibration
+from marquee.models.quantiles import QUANTILES, as_share, central_range
 from marquee.models.sizing import COUNTED, Sizer, cases
-from marquee.tables.features import GROUPS
 
 _WIDE_WEIGHT = 4
 """Taking a wide film for a limited one is the costlier mistake, so a wide outcome counts this many times."""
@@ -43,16 +44,9 @@ class Trained:
         """
         chance = self.sizer.chance_wide(X)
         wide, limited = (self._outcomes(X, scale) for scale in (True, False))
-        outcomes = np.hstack([wide, limited])
-        order = outcomes.argsort(axis=1)
-        outcomes = np.take_along_axis(outcomes, order, axis=1)
         weight = (_WIDE_WEIGHT * chance / (_WIDE_WEIGHT * chance + 1 - chance))[:, None]
-        shares = np.where(order < len(LEVELS), weight, 1 - weight) / len(LEVELS)
-        reached = shares.cumsum(axis=1)
-        low, high = (
-            outcomes[np.arange(len(X)), (reached >= edge).argmax(axis=1)]
-            for edge in ((1 - level) / 2 - 1e-9, (1 + level) / 2 + 1e-9)
-        )
+        weights = np.hstack([weight, 1 - weight]).repeat(len(QUANTILES), axis=1) / len(QUANTILES)
+        low, high = central_range(np.hstack([wide, limited]), weights, as_share(level))
         centre = np.median(np.where(chance[:, None] >= WIDE_FROM, wide, limited), axis=1)
         sizes = pd.DataFrame(
             {"forecast": centre, "low": np.minimum(low, centre), "high": np.maximum(high, centre)}, X.index
@@ -64,7 +58,7 @@ class Trained:
         likelier = X.assign(wide=(self.sizer.chance_wide(X) >= WIDE_FROM).astype(float))
         parts = self.sizer.contributions(likelier, True) + self.sizer.contributions(likelier, False)
         groups = pd.DataFrame(
-            {group: parts.filter(list(names)).sum(axis=1) for group, names in GROUPS.items()}
+            {name: parts.filter(list(group.columns)).sum(axis=1) for name, group in GROUPS.items()}
         )
         for wide in (True, False):
             guesses = self.sizer.predict(likelier, wide)
@@ -75,7 +69,7 @@ class Trained:
         return groups
 
     def _outcomes(self, X: pd.DataFrame, wide: bool) -> np.ndarray:
-        outcomes, guesses = np.full((len(X), len(LEVELS)), np.nan), self.sizer.predict(X, wide)
+        outcomes, guesses = np.full((len(X), len(QUANTILES)), np.nan), self.sizer.predict(X, wide)
         for name, rows in cases(X, wide):
             outcomes[rows] = self.calibrations[name].outcomes(X.iloc[rows], guesses[rows])
         return outcomes

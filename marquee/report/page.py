@@ -15,7 +15,7 @@ from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.report import words
 from marquee.report.charts import renderer
 from marquee.report.charts.figure import Figure, specification
-from marquee.report.sections import calendar, data, film, record, studies
+from marquee.report.sections import calendar, data, film, studies, track_record
 from marquee.report.sections.known import releases_by
 from marquee.storage.atomic import replacing
 from marquee.storage.home import GENERATED_NOTE, Settings
@@ -34,7 +34,7 @@ def write_report(settings: Settings, day: date, path: Path, outdated_tables: Seq
 
 def _contents(store: Store, day: date, generated: bool, outdated_tables: Sequence[str]) -> dict[str, Any]:
     engine = Engine(store)
-    markets, releases = engine.markets, engine.knowledge.releases
+    markets, releases = engine.markets, engine.history.releases
     known = releases_by(releases, day, markets)
     outlook = calendar.outlook(engine, day)
     return {
@@ -42,11 +42,11 @@ def _contents(store: Store, day: date, generated: bool, outdated_tables: Sequenc
         "generated": generated and GENERATED_NOTE,
         "stale": find_shortfalls(store, day, outdated_tables)["reason"].unique().tolist(),
         "markets": dict(zip(markets["market"], markets["name"].fillna(markets["market"]), strict=True)),
-        "pages": film.film_pages(outlook, engine.knowledge, day) if outlook else [],
+        "pages": film.film_pages(outlook, engine.history.as_of(day), day) if outlook else [],
         "exported": calendar.exported_cells(outlook.films, generated) if outlook else [],
         "last_release": known["release_date"].max(),
-        "records": record.market_records(store, releases, markets, day),
-        "scorecard": record.scorecard(store, markets, day),
+        "track_records": track_record.market_track_records(store, releases, markets, day),
+        "scorecard": track_record.scorecard(store, markets, day),
         "studies": studies.all_studies(store, known),
         "data": data.data_notes(store, known, markets, day),
     }

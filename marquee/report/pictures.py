@@ -6,10 +6,12 @@ import pandas as pd
 
 from marquee.report.charts import renderer
 from marquee.report.charts.figure import Figure
-from marquee.report.sections import record, studies
-from marquee.tables import studies as tables
+from marquee.report.sections import studies, track_record
+from marquee.studies.competition.tables import COMPETITION_RESULTS, COMPETITION_TREE
+from marquee.studies.grnn.tables import GRNN_CONVERGENCE, GRNN_RESULTS
+from marquee.studies.pageviews.tables import DAILY_REGRESSIONS
+from marquee.studies.stacking.tables import STACKING_CONFUSION, STACKING_CONTRIBUTIONS, STACKING_RESULTS
 from marquee.tables.forecasts import BACKTEST
-from marquee.tables.models import DAILY_REGRESSIONS
 from marquee.tables.schema import Table
 
 Read = Callable[[Table], pd.DataFrame]
@@ -25,9 +27,9 @@ def draw(table: str, read: Read, label: str) -> dict[str, bytes]:
 
 
 def _of_backtest(read: Read) -> Pictures:
-    for market, rows in _fullest_market(record.recent(read(BACKTEST)).assign(films=1)):
-        errors, coverage = record.by_horizon(rows)
-        yield f"Forecast against actual, {market}", record.scatter(rows)
+    for market, rows in _fullest_market(track_record.recent(read(BACKTEST)).assign(films=1)):
+        errors, coverage = track_record.by_horizon(rows)
+        yield f"Forecast against actual, {market}", track_record.scatter(rows)
         yield f"Median error by horizon, {market}", errors
         yield f"Range coverage, {market}", coverage
 
@@ -38,18 +40,18 @@ def _of_regressions(read: Read) -> Pictures:
 
 
 def _of_competition(read: Read) -> Pictures:
-    yield "Which films the base model overestimates", studies.tree(read(tables.COMPETITION_TREE))
+    yield "Which films the base model overestimates", studies.tree(read(COMPETITION_TREE))
 
 
 def _of_stacking(read: Read) -> Pictures:
-    gains = read(tables.STACKING_CONTRIBUTIONS)
-    for market, cells in _fullest_market(read(tables.STACKING_CONFUSION)):
+    gains = read(STACKING_CONTRIBUTIONS)
+    for market, cells in _fullest_market(read(STACKING_CONFUSION)):
         yield f"Confusion matrix, {market}", studies.confusion(cells)
         yield f"Contributions, {market}", studies.contributions(gains[gains["market"] == market])
 
 
 def _of_grnn(read: Read) -> Pictures:
-    yield "Fruit-fly convergence", studies.convergence(read(tables.GRNN_CONVERGENCE))
+    yield "Fruit-fly convergence", studies.convergence(read(GRNN_CONVERGENCE))
 
 
 def _fullest_market(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
@@ -61,8 +63,8 @@ def _fullest_market(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 PICTURES: dict[str, Callable[[Read], Pictures]] = {
     BACKTEST.name: _of_backtest,
     DAILY_REGRESSIONS.name: _of_regressions,
-    tables.COMPETITION_RESULTS.name: _of_competition,
-    tables.STACKING_RESULTS.name: _of_stacking,
-    tables.GRNN_RESULTS.name: _of_grnn,
+    COMPETITION_RESULTS.name: _of_competition,
+    STACKING_RESULTS.name: _of_stacking,
+    GRNN_RESULTS.name: _of_grnn,
 }
 """By the name of an asset's first table."""

@@ -15,7 +15,7 @@ DEFAULT_HOME = Path("marquee-home")
 DEMO_HOME = Path("marquee-demo")
 GENERATED_MARKER = "GENERATED.txt"
 GENERATED_NOTE = "Generated demo data: the films are fictional, and the figures say nothing about accuracy."
-_HOME_RECORD = "marquee.json"
+_MANIFEST = "marquee.json"
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Settings:
         use_demo = or_demo and not DEFAULT_HOME.exists() and DEMO_HOME.exists()
         home = home or os.environ.get("MARQUEE_HOME") or (DEMO_HOME if use_demo else DEFAULT_HOME)
         home = Path(home).expanduser().resolve()
-        record = home_record(home)
-        data = data or os.environ.get("MARQUEE_DATA") or record.get("data") or DEFAULT_DATA
+        manifest = home_manifest(home)
+        data = data or os.environ.get("MARQUEE_DATA") or manifest.get("data") or DEFAULT_DATA
         return cls(Path(data).expanduser().resolve(), home)
 
     @property
@@ -55,7 +55,7 @@ class Settings:
 
     @property
     def home_is_generated(self) -> bool:
-        return bool(home_record(self.home).get("generated"))
+        return bool(home_manifest(self.home).get("generated"))
 
     def check_folders(self) -> None:
         """Refuse an input folder that this home may not be written from."""
@@ -64,36 +64,36 @@ class Settings:
                 f"There is no input folder at {self.data}. Name yours with --data or MARQUEE_DATA, "
                 "download one with `marquee fetch`, or try `marquee demo`."
             )
-        if home_record(self.home) and self.home_is_generated != self.input_is_generated:
+        if home_manifest(self.home) and self.home_is_generated != self.input_is_generated:
             raise MarqueeError(
                 f"{self.home} holds {'generated' if self.home_is_generated else 'real'} data, and real and "
                 "generated data never mix. Name another home with --home or MARQUEE_HOME."
             )
 
     def remember_input(self) -> None:
-        before = home_record(self.home)
-        record = (
+        before = home_manifest(self.home)
+        manifest = (
             {"format": FORMAT_VERSION}
             | before
             | {"data": str(self.data), "generated": self.input_is_generated}
         )
-        if before != record:
-            save_home_record(self.home, record)
+        if before != manifest:
+            save_home_manifest(self.home, manifest)
 
 
-def save_home_record(home: Path, record: dict[str, Any]) -> None:
-    with replacing(home / _HOME_RECORD) as draft:
-        draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
+def save_home_manifest(home: Path, manifest: dict[str, Any]) -> None:
+    with replacing(home / _MANIFEST) as draft:
+        draft.write_text(json.dumps(manifest, indent=2), encoding="utf-8")
 
 
-def home_record(home: Path) -> dict[str, Any]:
+def home_manifest(home: Path) -> dict[str, Any]:
     """What the home says about itself: nothing if it is new. A newer format is refused."""
-    path = home / _HOME_RECORD
+    path = home / _MANIFEST
     if not path.exists():
         return {}
     try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-        version = record["format"] = int(record["format"])
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        version = manifest["format"] = int(manifest["format"])
     except (ValueError, KeyError, TypeError) as error:
         raise MarqueeError(f"{path} is damaged ({error}). Restore it, or name another home.") from error
     if version > FORMAT_VERSION:
@@ -101,4 +101,4 @@ def home_record(home: Path) -> dict[str, Any]:
             f"{home} has format version {version}, and this Marquee reads up to {FORMAT_VERSION}. "
             "Upgrade Marquee; nothing was changed."
         )
-    return record
+    return manifest

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from marquee.errors import DamagedTable, MarqueeError
 from marquee.storage.digests import digests_by_year
-from marquee.storage.home import home_record
+from marquee.storage.home import home_manifest
 from marquee.storage.stamped_file import Stamp, stamp_if_whole, write_stamped
 from marquee.tables.schema import Table
 
@@ -36,7 +36,7 @@ def split(
 
 class Store:
     def __init__(self, home: Path) -> None:
-        home_record(home)
+        home_manifest(home)
         self.home, self.root = home, home / "tables"
 
     def has(self, table: Table) -> bool:

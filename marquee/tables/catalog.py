@@ -7,9 +7,11 @@ from marquee.tables.raw import (
     CHART_ROWS,
     FILM_COLUMNS,
     LISTED_ARTICLES,
+    LISTED_SIGNALS,
     PAGEVIEW_COLUMNS,
     PAGEVIEW_FILES,
     PROBLEM_COLUMNS,
+    SIGNAL_COLUMNS,
     TMDB_FILMS,
 )
 from marquee.tables.schema import Column, Table
@@ -63,6 +65,35 @@ RUNS = Table(
     _WEEKEND,
     key=("release_id", "weekend"),
     dated_by="year",
+)
+GROSSES = Table(
+    "grosses",
+    "One release's takings on one day or weekend, as they became known. A revised figure has a row for each revision.",
+    (
+        c.MARKET,
+        c.YEAR,
+        c.RELEASE_ID,
+        c.TITLE,
+        Column("period", "text", "day or weekend", required=True),
+        Column("date", "date", "The day, or the weekend's first day", required=True),
+        c.GROSS,
+        c.THEATERS,
+        c.TO_DATE,
+        c.UNIT,
+        c.ESTIMATED,
+        c.KNOWN_ON,
+        c.SOURCE,
+    ),
+    key=("release_id", "period", "date", "known_on", "estimated"),
+    dated_by="year",
+    when_empty=CHART_ROWS.when_empty,
+)
+SIGNALS = Table(
+    "signals",
+    "One measurement of one film, as it became known. A film that has not opened has no release_id yet.",
+    (*SIGNAL_COLUMNS[:3], c.RELEASE_ID.optional(), *SIGNAL_COLUMNS[3:]),
+    dated_by="known_on",
+    when_empty=LISTED_SIGNALS.when_empty,
 )
 MARKET_UNITS = Table(
     "market_units",

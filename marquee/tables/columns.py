@@ -26,6 +26,8 @@ SOURCE = Column("source", "text", "The file or service that the row came from", 
 LINE = Column("line", "number", "The line in that file")
 DAYS_AHEAD = Column("days_ahead", "integer", "Days from the as-of date to the release")
 AS_OF = Column("as_of", "date", "The last day whose facts were used", required=True)
+KNOWN_ON = Column("known_on", "date", "The day on which it became known", required=True)
+TO_DATE = Column("to_date", "number", "Takings from the release up to this row")
 VIEWS = Column("views", "number", "Pageviews", required=True, minimum=0)
 
 BUDGET = Column("budget", "number", "Production budget in US dollars", minimum=0)
@@ -48,3 +50,4 @@ LISTED_FACTS = (
     Column("release_areas", "text", "Areas where the film is released, joined by |"),
     Column("parent_film", "text", "Title of the film that this one follows"),
 )
+ACTUAL = Column("actual", "number", "The opening that came", required=True, minimum=0)

@@ -1,7 +1,7 @@
 """The forecaster, its backtest, and the ledger of what it said."""
 
 from marquee.tables import columns as c
-from marquee.tables.models import ACTUAL
+from marquee.tables.columns import ACTUAL
 from marquee.tables.schema import Column, Table
 
 _RANGE = (

@@ -35,11 +35,12 @@ CHART_ROWS = Table(
         c.YEAR,
         c.GROSS,
         c.THEATERS,
-        Column("to_date", "number", "Takings from the release up to this row"),
+        c.TO_DATE,
         Column("age", "number", "Days (daily charts) or weeks (weekend charts) in release, from 1"),
         c.TOTAL_GROSS,
         c.UNIT,
         c.ESTIMATED,
+        Column("known_on", "date", "The day on which the figure was published, where the file says"),
         c.DISTRIBUTOR,
         *c.LISTED_FACTS,
     ),
@@ -174,6 +175,23 @@ PROFESSIONAL_FORECASTS = Table(
         Column("holiday_weekend", "flag", "Whether the forecast may cover more than three days"),
         c.SOURCE,
     ),
+)
+
+SIGNAL_COLUMNS = (
+    c.MARKET,
+    c.TITLE,
+    c.RELEASE_DATE.optional(),
+    c.IMDB_ID,
+    Column("signal", "text", "What was measured, such as previews or tracking", required=True),
+    Column("value", "number", "The measurement", required=True),
+    c.KNOWN_ON,
+    c.SOURCE,
+)
+LISTED_SIGNALS = Table(
+    "listed_signals",
+    "One row of a file under signals/.",
+    SIGNAL_COLUMNS,
+    when_empty="Put files (title, date, signal, value) in signals/.",
 )
 
 INPUT_PROBLEMS = Table(

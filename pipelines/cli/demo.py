@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from marquee.errors import MarqueeError
-from marquee.storage.home import DEMO_HOME, GENERATED_MARKER, GENERATED_NOTE, Settings, home_record
+from marquee.storage.home import DEMO_HOME, GENERATED_MARKER, GENERATED_NOTE, Settings, home_manifest
 from pipelines.cli.common import Day, format_option, named_folder, note
 from pipelines.cli.forecasting import print_forecasts
 
@@ -41,7 +41,7 @@ def demo(today: date | None, output_format: str) -> None:
 def _demo_folders() -> Settings:
     """The folders that the user named, as long as they hold nothing real."""
     home = Path(named_folder("home") or os.environ.get("MARQUEE_HOME") or DEMO_HOME).expanduser()
-    if (record := home_record(home)) and not record.get("generated"):
+    if (manifest := home_manifest(home)) and not manifest.get("generated"):
         raise MarqueeError(f"{home} holds real data, and the demo never mixes with it. Name another --home.")
     data = Path(named_folder("data") or os.environ.get("MARQUEE_DATA") or home / "data").expanduser()
     for candidate in (data, home / "data"):

@@ -85,14 +85,18 @@ def explain(title: str, output_format: str, **options: Any) -> None:
     settings = current_settings(reading=True)
     from marquee.report.rows import format_rows
 
-    told = _open(settings).explain(title, **options)
-    film, row = told.forecast, told.forecast.to_frame().T.infer_objects()
+    explanation = _open(settings).explain(title, **options)
+    film, row = explanation.forecast, explanation.forecast.to_frame().T.infer_objects()
     if output_format == "csv":
         print_rows(row, output_format, settings)
     elif output_format == "json":
         parts = {
             name: json.loads(format_rows(rows, "json"))
-            for name, rows in [("row", row), ("drivers", told.drivers), ("comparables", told.comparables)]
+            for name, rows in [
+                ("row", row),
+                ("drivers", explanation.drivers),
+                ("comparables", explanation.comparables),
+            ]
         }
         click.echo(
             json.dumps(
@@ -110,9 +114,9 @@ def explain(title: str, output_format: str, **options: Any) -> None:
                 f"The theater count is not known; the chance of a wide opening is {film['chance_wide']:.0%}."
             )
         click.echo("\nDrivers, against an average film of its scale")
-        for driver, effect in told.drivers.to_numpy():
+        for driver, effect in explanation.drivers.to_numpy():
             click.echo(f"  {effect:+6.0%}  {driver}")
-        comparables = _in_words(told.comparables, ["opening_gross"]).drop(columns=["unit", "article"])
+        comparables = _in_words(explanation.comparables, ["opening_gross"]).drop(columns=["unit", "article"])
         click.echo(f"\nComparable films\n{format_rows(comparables, 'table')}")
 
 

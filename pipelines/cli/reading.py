@@ -17,9 +17,9 @@ def show(table: str | None, market: str | None, output_format: str) -> None:
     """Print a table; with no name, list them."""
     import pandas as pd
 
-    from marquee.sources.markets import market_code
+    from marquee.sources.files.markets import market_code
     from marquee.storage.store import Store, damage_notes
-    from marquee.tables import all_tables
+    from marquee.tables import all_tables, table_named
     from marquee.tables.raw import MARKETS
 
     settings, tables = current_settings(reading=True), all_tables()
@@ -28,9 +28,7 @@ def show(table: str | None, market: str | None, output_format: str) -> None:
         listed = [(name, store.count(each), each.description) for name, each in tables.items()]
         print_rows(pd.DataFrame(listed, columns=["table", "rows", "description"]), output_format, settings)
         return
-    chosen = tables.get(table.lower().replace("-", "_"))
-    if chosen is None:
-        raise MarqueeError(f"There is no table {table!r}. The tables are: {', '.join(tables)}.")
+    chosen = table_named(table)
     store.require(MARKETS)
     if market and "market" not in chosen.names:
         raise MarqueeError(f"The table {chosen.name} is not kept by market; leave out --market.")

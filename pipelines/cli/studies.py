@@ -29,13 +29,11 @@ def greenlight(file: Path, market: str | None, model: str, output_format: str) -
     followers, awards and release_areas. Give a row to each cast, genre or date that you want to compare.
     The title is an input too, so tell the rows apart in a scenario column.
     """
-    from marquee.sources.own_films import read_projects
     from marquee.storage.store import Store
+    from marquee.studies.stacking import predictions
 
-    settings, projects = current_settings(reading=True), read_projects(file)
-    from marquee.evaluation import study_predictions
-
-    rows = study_predictions.greenlight(Store(settings.home), projects, market, model)
+    settings, projects = current_settings(reading=True), predictions.read_projects(file)
+    rows = predictions.greenlight(Store(settings.home), projects, market, model)
     print_rows(rows, output_format, settings)
 
 
@@ -48,13 +46,11 @@ def competition(file: Path, output_format: str) -> None:
     FILE has title, release_date and theaters, and may have genres, rating, runtime, distributor, countries,
     reviews, oscar_actors, oscar_directors and top_actors. List last week's films too, with their gross.
     """
-    from marquee.sources.own_films import read_openers
     from marquee.storage.store import Store
+    from marquee.studies.competition import predictions
 
-    settings, openers = current_settings(reading=True), read_openers(file)
-    from marquee.evaluation import study_predictions
-
-    print_rows(study_predictions.competition(Store(settings.home), openers), output_format, settings)
+    settings, openers = current_settings(reading=True), predictions.read_openers(file)
+    print_rows(predictions.competition(Store(settings.home), openers), output_format, settings)
 
 
 @click.command()
@@ -65,10 +61,8 @@ def grnn(file: Path, output_format: str) -> None:
 
     FILE has title, budget and runtime, and may have genres, companies, countries, homepage and popularity.
     """
-    from marquee.sources.own_films import read_budgeted
     from marquee.storage.store import Store
+    from marquee.studies.grnn import predictions
 
-    settings, budgeted = current_settings(reading=True), read_budgeted(file)
-    from marquee.evaluation import study_predictions
-
-    print_rows(study_predictions.grnn(Store(settings.home), budgeted), output_format, settings)
+    settings, budgeted = current_settings(reading=True), predictions.read_budgeted(file)
+    print_rows(predictions.grnn(Store(settings.home), budgeted), output_format, settings)

@@ -3,8 +3,8 @@ import pytest
 
 from marquee.catalog.matching import list_unmatched, match_releases
 from marquee.catalog.merging import merge_articles
-from marquee.sources.lists import read_overrides
-from marquee.sources.markets import built_in_markets
+from marquee.sources.files.markets import built_in_markets
+from marquee.sources.files.overrides import read_overrides
 from marquee.tables.catalog import ARTICLES, FILMS, OPENINGS, PAGEVIEWS
 from marquee.tables.raw import OVERRIDES
 from tests.helpers import read_whole, rows_of, write

@@ -6,8 +6,8 @@ from itertools import product
 import pandas as pd
 
 from marquee.storage.store import Store
+from marquee.studies.pageviews.tables import DAILY_REGRESSIONS, REGRESSION_ERRORS
 from marquee.tables.catalog import RELEASES, WEEKENDS
-from marquee.tables.models import DAILY_REGRESSIONS, REGRESSION_ERRORS
 
 BY_YEAR = (RELEASES, WEEKENDS)
 BY_DAY = (DAILY_REGRESSIONS, REGRESSION_ERRORS)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from marquee.sources.dumps.wanted import wanted_titles
+from marquee.sources.dumps.target_titles import target_titles_of
 from marquee.tables.catalog import ARTICLES
 from marquee.tables.live import FORMER_TITLES
 from tests.helpers import rows_of
@@ -12,7 +12,7 @@ def wanted(*articles, former=(), year=2016):
     """English articles, and pairs of article and former title."""
     listed = pd.DataFrame({"article": articles, "language": "en", "year": year})
     renames = pd.DataFrame(former, columns=["article", "former_title"]).assign(language="en")
-    return wanted_titles(rows_of(ARTICLES, listed), rows_of(FORMER_TITLES, renames))
+    return target_titles_of(rows_of(ARTICLES, listed), rows_of(FORMER_TITLES, renames))
 
 
 def views(**counts):

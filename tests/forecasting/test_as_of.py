@@ -7,26 +7,27 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from marquee.features.attention import attention_features
+
+from marquee.catalog.grosses import usually_known_on
 from marquee.features.build import build_features, past_features
+from marquee.features.decayed_means import record
 from marquee.features.facts import with_film_facts
-from marquee.features.market import known_on
-from marquee.features.record import record
+from marquee.features.groups import GROUPS
+from marquee.features.table import FEATURES
 from marquee.forecasting.comparables import comparable_films
-from marquee.forecasting.training import train_vintages
+from marquee.forecasting.training import train_forecaster
 from marquee.forecasting.vintages import choose_vintages
 from marquee.frames import DAY
 from marquee.models.trained import Trained
 from marquee.tables.catalog import PAGEVIEWS
-from marquee.tables.features import FEATURES, GROUPS
 from marquee.tables.forecasts import FORECASTER
 from tests.helpers import rows_of
 
 COLUMNS = ["level", *(name for group in GROUPS.values() for name in group)]
 
 
-def with_another_future(knowledge, day):
+def with_another_future(history, day):
     """Every figure that became known after the day is changed, and new awards are given."""
     random = np.random.default_rng(0)
 
@@ -35,40 +36,42 @@ def with_another_future(knowledge, day):
             **{name: table[name].mask(dates > day, random.integers(1, 9**8, len(table))) for name in columns}
         )
 
-    releases, weekends, markets = knowledge.releases, knowledge.weekends, knowledge.markets
+    releases, weekends, markets = history.releases, history.weekends, history.markets
     releases = changed(
         releases,
-        known_on(releases["weekend"], releases["market"], markets),
+        usually_known_on(releases["weekend"], releases["market"], markets),
         ["opening_gross", "opening_theaters"],
     )
     releases = changed(
         releases,
-        known_on(releases["wide_weekend"], releases["market"], markets),
+        usually_known_on(releases["wide_weekend"], releases["market"], markets),
         ["wide_gross", "wide_theaters"],
     )
     winners = pd.DataFrame(
         {"person": [f"Actor {n:02}" for n in range(90)], "known_on": day + DAY, "won": True}
     )
     return replace(
-        knowledge,
+        history,
         releases=releases.assign(total_gross=1.0, expert_forecast=1.0),
         weekends=changed(
-            weekends, known_on(weekends["weekend"], weekends["market"], markets), ["gross", "theaters"]
+            weekends,
+            usually_known_on(weekends["weekend"], weekends["market"], markets),
+            ["gross", "theaters"],
         ),
-        pageviews=changed(knowledge.pageviews, knowledge.pageviews["date"], ["views"]),
-        oscars=pd.concat([knowledge.oscars, winners], ignore_index=True),
+        pageviews=changed(history.pageviews, history.pageviews["date"], ["views"]),
+        oscars=pd.concat([history.oscars, winners], ignore_index=True),
     )
 
 
 def asked(engine, day):
-    return with_film_facts(engine.upcoming(day), engine.knowledge.films).assign(as_of=day, theaters=900.0)
+    return with_film_facts(engine.upcoming(day), engine.history.films).assign(as_of=day, theaters=900.0)
 
 
 @settings(max_examples=6)
 @given(st.integers(0, 1000))
 def test_features_and_comparables_ignore_the_future(engine, days):
     day = pd.Timestamp("2022-06-01") + days * DAY
-    worlds = [engine.knowledge, with_another_future(engine.knowledge, day)]
+    worlds = [engine.history, with_another_future(engine.history, day)]
     ours, theirs = (build_features(asked(engine, day), world).assign(chance_wide=1.0) for world in worlds)
     pd.testing.assert_frame_equal(ours[COLUMNS], theirs[COLUMNS], check_exact=True)
     pd.testing.assert_frame_equal(*(comparable_films(ours, world) for world in worlds))
@@ -80,9 +83,9 @@ def test_features_and_comparables_ignore_the_future(engine, days):
 
 def test_forecasts_ignore_the_future_even_after_retraining(engine):
     day, forecasts = pd.Timestamp("2023-03-15"), []
-    for world in (engine.knowledge, with_another_future(engine.knowledge, day)):
+    for world in (engine.history, with_another_future(engine.history, day)):
         past = FEATURES.conform(past_features(world.releases.query("market == 'GB' and year <= 2023"), world))
-        vintages = train_vintages(past, FORECASTER.empty()).set_index("model_version", drop=False)
+        vintages = train_forecaster(past, FORECASTER.empty()).set_index("model_version", drop=False)
         features = build_features(asked(engine, day).query("market == 'GB'"), world)
         (version,) = set(choose_vintages(features, vintages))
         forecasts.append(
@@ -129,7 +132,7 @@ def attention(engine, counts):
             }
         ]
     )
-    return attention_features(film, replace(engine.knowledge, pageviews=pageviews)).iloc[0]
+    return attention_features(film, replace(engine.history, pageviews=pageviews)).iloc[0]
 
 
 def daily(first, last, views, method="api"):

@@ -5,9 +5,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.utils.estimator_checks import check_estimator
 
 from marquee.errors import NotEnoughData
-from marquee.evaluation.regressions import fit_daily
-from marquee.features.cumulative import cumulative_views
 from marquee.models.regression import OpeningRegression
+from marquee.studies.pageviews.experiment import fit_daily
+from marquee.studies.pageviews.features import cumulative_views
 from marquee.tables.catalog import PAGEVIEWS
 from tests.helpers import rows_of
 

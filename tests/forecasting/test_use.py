@@ -10,13 +10,13 @@ from sklearn.base import clone
 
 from marquee.api import Marquee
 from marquee.errors import MarqueeError, NotEnoughData
+from marquee.features.table import FEATURES
 from marquee.forecasting.ledger import days_entries, score_ledger
 from marquee.forecasting.shortfalls import find_shortfalls
-from marquee.forecasting.training import train_vintages
+from marquee.forecasting.training import train_forecaster
 from marquee.models.forecaster import Forecaster
 from marquee.models.trained import Trained
 from marquee.tables.catalog import CALENDAR, RELEASES
-from marquee.tables.features import FEATURES
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, FORECASTER, FORECASTS
 from tests.conftest import DEMO_DAY
 from tests.helpers import printed, rows_of, write
@@ -78,12 +78,12 @@ def test_the_summary_puts_the_baselines_beside_us_on_the_same_films(engine):
 
 
 def test_explain_names_only_earlier_films(marquee, demo_home, title):
-    told = json.loads(
+    explanation = json.loads(
         marquee("explain", title.upper(), "--home", demo_home, "--as-of", DEMO_DAY, "--format", "json").stdout
     )
-    assert told["title"] == title
+    assert explanation["title"] == title
     assert [
-        film["release_date"] < DEMO_DAY and film["opening_gross"] > 0 for film in told["comparables"]
+        film["release_date"] < DEMO_DAY and film["opening_gross"] > 0 for film in explanation["comparables"]
     ] == [True] * 5
     assert "80% range" in marquee("explain", title, "--home", demo_home, "--as-of", DEMO_DAY).stdout
     assert (
@@ -136,9 +136,9 @@ def test_the_estimator_fits_alone_stores_itself_and_widens_with_the_level(engine
 
 def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build(engine):
     features = engine.store.read(FEATURES, where={"market": ["JP"], "year": [2021, 2022, 2023]})
-    before = train_vintages(features[features["known_on"] < "2023-09-01"], FORECASTER.empty())
-    after = train_vintages(features, before)
-    pd.testing.assert_frame_equal(after, train_vintages(features, FORECASTER.empty()))
+    before = train_forecaster(features[features["known_on"] < "2023-09-01"], FORECASTER.empty())
+    after = train_forecaster(features, before)
+    pd.testing.assert_frame_equal(after, train_forecaster(features, FORECASTER.empty()))
     assert set(before["model_version"]) - set(after["model_version"]) == {before["model_version"].iloc[-1]}
 
 
@@ -177,6 +177,6 @@ def test_more_theaters_than_ever_seen_do_not_sink_the_forecast(api):
 
 
 def test_a_remake_is_not_taken_for_its_namesake(api, engine):
-    old = engine.knowledge.releases.query("market == 'US' and year == 2022").iloc[0]
+    old = engine.history.releases.query("market == 'US' and year == 2022").iloc[0]
     films = pd.DataFrame({"title": old["title"], "release_date": ["2025-08-15", old["release_date"].date()]})
     assert api.forecast(films, days_ahead=9)["film_id"].fillna("none").tolist() == ["none", old["film_id"]]

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from marquee.live.services import Services
+from marquee.sources.services.clients import Services
 from marquee.sources.services.settings import ServiceSettings
 from marquee.storage.home import Settings
 from tests.live.internet import Internet

@@ -4,8 +4,8 @@ import pandas as pd
 
 from marquee.catalog.matching import match_articles
 from marquee.catalog.merging import merge_articles
-from marquee.live.articles import update_articles
-from marquee.live.scope import Scope
+from marquee.sources.services.updates.articles import update_articles
+from marquee.sources.services.updates.scope import Scope
 from marquee.tables.live import LIVE_ARTICLES
 from tests.helpers import rows_of
 from tests.live.conftest import DAY

@@ -9,10 +9,10 @@ from datetime import date
 
 import pytest
 
-from marquee.live.grosses import update_grosses
-from marquee.sources import tmdb5000
 from marquee.sources.services import downloads
+from marquee.sources.services.updates.grosses import update_grosses
 from marquee.storage.home import GENERATED_MARKER
+from marquee.studies.grnn import tmdb_5000
 from tests.helpers import read_whole
 from tests.live.internet import Answer
 from tests.live.world import daily_dump, weekly_films
@@ -156,7 +156,7 @@ def test_tmdb_5000s_namesakes_keep_one_row_each_though_the_download_holds_credit
         {"tmdb_5000_credits.csv": credits, "tmdb_5000_movies.csv": movies}
     )
     marquee("fetch", "tmdb-5000")
-    assert read_whole(tmdb5000.read_tmdb_5000, settings.data)["budget"].tolist() == [1e6, 2e6]
+    assert read_whole(tmdb_5000.read_tmdb_5000, settings.data)["budget"].tolist() == [1e6, 2e6]
 
 
 @pytest.mark.real_data

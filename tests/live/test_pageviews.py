@@ -4,9 +4,9 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
-from marquee.live.renames import update_former_titles
-from marquee.live.scope import Scope
-from marquee.live.views import RUN_UP, update_views
+from marquee.sources.services.updates.former_titles import update_former_titles
+from marquee.sources.services.updates.pageviews import RUN_UP, update_views
+from marquee.sources.services.updates.scope import Scope
 from marquee.tables.live import FORMER_TITLES, LIVE_PAGEVIEWS
 from tests.live.conftest import DAY
 from tests.live.internet import JSON, Answer

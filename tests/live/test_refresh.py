@@ -6,7 +6,7 @@ import dagster as dg
 import pandas as pd
 import pytest
 
-from marquee.live.status import staleness
+from marquee.sources.services.status import staleness
 from marquee.storage.home import GENERATED_MARKER
 from marquee.storage.store import Store
 from marquee.tables.catalog import CALENDAR, PAGEVIEWS

@@ -3,9 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from marquee.live.films import update_films
-from marquee.live.scope import Scope
 from marquee.sources.services import tmdb
+from marquee.sources.services.updates.films import update_films
+from marquee.sources.services.updates.scope import Scope
 from marquee.tables.live import LIVE_FILMS
 from tests.live.conftest import DAY
 from tests.live.internet import JSON, TOKEN, Answer

@@ -5,9 +5,9 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from marquee.live.calendar import update_calendar
-from marquee.sources.markets import built_in_markets
+from marquee.sources.files.markets import built_in_markets
 from marquee.sources.services import sparql
+from marquee.sources.services.updates.calendar import update_calendar
 from marquee.tables.live import LIVE_CALENDAR
 from tests.live.conftest import DAY
 from tests.live.internet import JSON, Answer

@@ -5,10 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 import dagster as dg
 import pandas as pd
 
-from marquee.evaluation import grnn_study
+from assets import raw
 from marquee.report import page as report_page
-from marquee.sources import lists
 from marquee.storage.store import Store
+from marquee.studies.grnn import experiment as grnn_study
 from marquee.tables.forecasts import FORECASTS, SCORECARD
 from marquee.tables.live import LIVE_PAGEVIEWS
 from pipelines.definitions import build_definitions
@@ -62,7 +62,7 @@ def test_bad_things_cost_only_themselves(marquee, folders, instance, only, monke
     live = write(folders.home, "tables/live_pageviews/part.parquet", b"damaged")
     old_page = write(folders.home, "tables/forecasts/as_of=2022-03-01/part.parquet", b"damaged too")
     write(folders.data, "overrides.csv", "title,article\n")
-    monkeypatch.setattr(lists, "read_overrides", lambda intake, markets: 1 / 0)
+    monkeypatch.setattr(raw, "read_overrides", lambda intake, markets: 1 / 0)
     result = marquee(*REFRESH, fails=True)
     (reasons,) = set(printed(result)["stale_because"])
     assert all(name in reasons for name in ("boxoffice/US/2022.csv", LIVE_PAGEVIEWS.name, "overrides"))

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from assets.partitions import BY_DAY_BEFORE, BY_YEAR, filled_partitions, registered_partitions
-from marquee.sources.intake import Intake
+from marquee.sources.files.intake import Intake
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
 from marquee.tables import all_tables

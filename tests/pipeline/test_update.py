@@ -1,4 +1,4 @@
-"""What a run rebuilds, what it leaves alone, what it refuses, and what Dagster is told."""
+"""What a run rebuilds, what it leaves alone, what it refuses, and what Dagster is explanation."""
 
 import json
 import shutil
@@ -9,9 +9,9 @@ import dagster as dg
 import pandas as pd
 import pytest
 
+from assets import raw
 from assets.freshness import Snapshot
 from assets.request import PARENT_TAG
-from marquee.sources import lists
 from marquee.storage.lock import locked
 from marquee.storage.store import Store
 from marquee.tables.catalog import RELEASES
@@ -113,12 +113,12 @@ def test_a_table_that_breaks_its_schema_is_not_written_and_its_failure_does_not_
     before, awards = file_states(folders.home), write(folders.data, "awards/oscars.csv", "")
     with monkeypatch.context() as patch:
         misspelt = pd.DataFrame({"person": ["A"], "known_on": pd.Timestamp(0), "wins": True, "source": "x"})
-        patch.setattr(lists, "read_oscars", lambda intake: misspelt)
+        patch.setattr(raw, "read_oscars", lambda intake: misspelt)
         assert "won is missing; wins is not one of its columns" in marquee("run", fails=True).stderr
     assert (file_states(folders.home), failed(instance)) == (before, {"oscars"})
     assert not Store(folders.home).count(OSCARS)
 
-    awards.unlink()  # the stored table is fresh again, and Dagster must be told
+    awards.unlink()  # the stored table is fresh again, and Dagster must be explanation
     marquee("run")
     assert (file_states(folders.home), failed(instance)) == (before, set())
 

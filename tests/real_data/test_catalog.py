@@ -7,20 +7,23 @@ import pytest
 
 from marquee.catalog.matching import match_releases
 from marquee.catalog.merging import merge_articles, merge_pageviews, usual_units, with_matches
-from marquee.evaluation.backtest import run_backtest, summarize
-from marquee.evaluation.regressions import pageviews_study
+from marquee.evaluation.backtest import run_backtest
+from marquee.evaluation.summary import summarize
 from marquee.features.build import past_features
-from marquee.features.knowledge import Knowledge
-from marquee.forecasting.training import train_vintages
-from marquee.sources import lists
-from marquee.sources.markets import built_in_markets
-from marquee.sources.pageview_files import read_pageview_files
-from marquee.sources.tmdb import read_tmdb
+from marquee.features.history import History
+from marquee.features.table import FEATURES
+from marquee.forecasting.training import train_forecaster
+from marquee.sources.files.articles import read_articles
+from marquee.sources.files.benchmarks import read_professional_forecasts
+from marquee.sources.files.markets import built_in_markets
+from marquee.sources.files.oscars import read_oscars
+from marquee.sources.files.pageviews import read_pageview_files
+from marquee.sources.files.tmdb import read_tmdb
+from marquee.studies.pageviews.experiment import pageviews_study
+from marquee.studies.pageviews.tables import CUMULATIVE_VIEWS
 from marquee.tables.catalog import ARTICLES, OPENINGS, RELEASES
-from marquee.tables.features import FEATURES
 from marquee.tables.forecasts import FORECASTER
 from marquee.tables.live import FORMER_TITLES
-from marquee.tables.models import CUMULATIVE_VIEWS
 from marquee.tables.raw import OVERRIDES
 from tests.helpers import merged, read_whole, rows_of
 
@@ -31,7 +34,7 @@ pytestmark = pytest.mark.real_data
 def sources(shared):
     counts, pack = read_whole(read_pageview_files, shared / "data")
     articles = rows_of(
-        ARTICLES, merge_articles(read_whole(lists.read_articles, shared / "data"), ARTICLES.empty(), counts)
+        ARTICLES, merge_articles(read_whole(read_articles, shared / "data"), ARTICLES.empty(), counts)
     )
     return (
         counts,
@@ -41,18 +44,18 @@ def sources(shared):
 
 
 @pytest.fixture(scope="module")
-def knowledge(shared, sources):
+def history(shared, sources):
     counts, _, catalog = sources
     openings, weekends, _ = merged(shared / "data")
     releases = RELEASES.conform(with_matches(openings, match_releases(openings, *catalog)))
     pageviews = merge_pageviews(FORMER_TITLES.empty(), counts)
-    return Knowledge(
+    return History(
         catalog[0],
         releases,
         weekends,
         catalog[2],
         pageviews,
-        read_whole(lists.read_oscars, shared / "data"),
+        read_whole(read_oscars, shared / "data"),
         usual_units(releases),
     )
 
@@ -83,10 +86,9 @@ def knowledge(shared, sources):
         ("DE", "Iron Man 3", {"opening_gross": [516_185], "unit": ["admissions"]}),
     ],
 )
-def test_known_openings(knowledge, market, title, facts):
+def test_known_openings(history, market, title, facts):
     assert (
-        knowledge.releases.query("market == @market and title == @title")[list(facts)].to_dict("list")
-        == facts
+        history.releases.query("market == @market and title == @title")[list(facts)].to_dict("list") == facts
     )
 
 
@@ -122,21 +124,23 @@ def test_the_packs_films_find_their_articles_from_title_and_date(sources):
     assert (found.notna() & (found != pack["article"])).mean() <= 0.01
 
 
-def test_the_pageviews_study(sources, knowledge):
-    ours = pageviews_study(sources[1], knowledge.releases, knowledge.pageviews).set_index(
-        ["model", "metric"]
-    )["ours"]
+def test_the_pageviews_study(sources, history):
+    ours = pageviews_study(sources[1], history.releases, history.pageviews).set_index(["model", "metric"])[
+        "ours"
+    ]
     figures = [ours[f"us_day_{day}", metric] for day in (-30, -1) for metric in ("r2", "loo_r2")]
     assert figures == pytest.approx([0.7955, 0.7731, 0.7875, 0.7653], abs=5e-5)
     assert ours["gb", "films"] > 140
 
 
-def test_the_forecaster_beats_theaters_alone_with_an_honest_range(shared, knowledge):
+def test_the_forecaster_beats_theaters_alone_with_an_honest_range(shared, history):
     features = FEATURES.conform(
-        past_features(knowledge.releases.query("market == 'US' and 2013 <= year <= 2019"), knowledge)
+        past_features(history.releases.query("market == 'US' and 2013 <= year <= 2019"), history)
     )
-    backtest = run_backtest(features, train_vintages(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty())
-    summary = summarize(backtest, knowledge.releases, read_whole(lists.read_professional_forecasts, shared))
+    backtest = run_backtest(
+        features, train_forecaster(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty()
+    )
+    summary = summarize(backtest, history.releases, read_whole(read_professional_forecasts, shared))
     rows = summary.query(
         "period == '2017-2019' and size == 'wide' and days_ahead == 1 and theaters_known"
     ).set_index(["sample", "model"])

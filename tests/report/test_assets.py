@@ -13,7 +13,7 @@ from marquee.report.page import write_report
 from marquee.report.pictures import PICTURES
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
-from marquee.tables.studies import GRNN_RESULTS
+from marquee.studies.grnn.tables import GRNN_RESULTS
 from resources.folders import Folders
 from tests.report.homes import DAY
 

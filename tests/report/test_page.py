@@ -52,7 +52,7 @@ def test_the_calendar_has_eight_weekends_of_the_forecast_commands_figures(demo_h
 
 def test_a_film_has_its_path_pageviews_comparables_drivers_and_rivals(demo_home, page):
     film, rival = [row for row in exported(page) if row["market"] == "US"][:2]
-    view, told = film_view(page, film), Marquee(demo_home).explain(film["title"], as_of=DAY)
+    view, explanation = film_view(page, film), Marquee(demo_home).explain(film["title"], as_of=DAY)
     path = chart_rows(view, "forecast_path")
     assert len(path) == 13 and path[-1]["forecast"] == round(float(film["forecast"]))
     assert [point["recorded"] for point in path[-3:]] == [
@@ -63,8 +63,8 @@ def test_a_film_has_its_path_pageviews_comparables_drivers_and_rivals(demo_home,
     views = chart_rows(view, "pageviews_by_distance")
     assert len(views) == 6 and min(views[0]["days"]) >= int(film["days_ahead"])
     openings = chart_rows(view, "comparable_openings")
-    assert [row["amount"] for row in openings[1:]] == told.comparables["opening_gross"].tolist()
-    for said in [*told.drivers["driver"], rival["title"]]:
+    assert [row["amount"] for row in openings[1:]] == explanation.comparables["opening_gross"].tolist()
+    for said in [*explanation.drivers["driver"], rival["title"]]:
         assert said in view.text_content()
 
 

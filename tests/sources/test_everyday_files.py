@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 
 from marquee.errors import InputError
-from marquee.sources.calendar import read_calendar
-from marquee.sources.lists import read_overrides
-from marquee.sources.markets import built_in_markets
-from marquee.sources.pageview_files import read_pageview_files
+from marquee.sources.files.calendar import read_calendar
+from marquee.sources.files.markets import built_in_markets
+from marquee.sources.files.overrides import read_overrides
+from marquee.sources.files.pageviews import read_pageview_files
 from tests.helpers import merged, read_whole, write
 
 MARKETS = built_in_markets()

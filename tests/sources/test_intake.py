@@ -6,10 +6,17 @@ import zipfile
 import pandas as pd
 import pytest
 
-from marquee.sources import boxoffice, calendar, joshi, lists, markets, pageview_files, sentiwordnet, tmdb
-from marquee.sources.intake import Intake
-from marquee.sources.problems import bearing_on_forecasts, problems_in_words
-from marquee.tables import raw, studies
+from marquee.sources.files import boxoffice, calendar, markets, tmdb
+from marquee.sources.files import pageviews as pageview_files
+from marquee.sources.files.articles import read_articles
+from marquee.sources.files.benchmarks import read_professional_forecasts
+from marquee.sources.files.intake import Intake
+from marquee.sources.files.oscars import read_oscars
+from marquee.sources.files.overrides import read_overrides
+from marquee.sources.files.problems import bearing_on_forecasts, problems_in_words
+from marquee.studies.competition import joshi, sentiwordnet
+from marquee.studies.competition.tables import JOSHI_FILMS, WORD_SENTIMENTS
+from marquee.tables import raw
 from tests.helpers import KINDS, write
 
 MARKETS = markets.built_in_markets()
@@ -36,17 +43,17 @@ FILES = [
         "calendar.csv",
         "title,release_date\nUp,2030-01-04\n",
     ),
-    (lists.read_articles, raw.LISTED_ARTICLES, "articles/a.csv", "language,article,year\nen,Up,2009\n"),
-    (lists.read_overrides, raw.OVERRIDES, "overrides.csv", "title,article\nUp,Up_(film)\n"),
-    (lists.read_oscars, raw.OSCARS, "awards/oscars.csv", "Year,Class,Name,Winner\n2009,Acting,A,1\n"),
+    (read_articles, raw.LISTED_ARTICLES, "articles/a.csv", "language,article,year\nen,Up,2009\n"),
+    (read_overrides, raw.OVERRIDES, "overrides.csv", "title,article\nUp,Up_(film)\n"),
+    (read_oscars, raw.OSCARS, "awards/oscars.csv", "Year,Class,Name,Winner\n2009,Acting,A,1\n"),
     (tmdb.read_tmdb, raw.TMDB_FILMS, "tmdb/a.jsonl", '{"id": 1, "title": "Up"}'),
     (
         sentiwordnet.read_sentiwordnet,
-        studies.WORD_SENTIMENTS,
+        WORD_SENTIMENTS,
         "lexicon/SentiWordNet.txt",
         "a\t1\t0.5\t0\tgood#1",
     ),
-    (joshi.read_joshi, studies.JOSHI_FILMS, "joshi/a.zip", zipped({"up.xml": MOVIE})),
+    (joshi.read_joshi, JOSHI_FILMS, "joshi/a.zip", zipped({"up.xml": MOVIE})),
     (
         pageview_files.read_pageview_files,
         raw.PAGEVIEW_FILES,
@@ -54,7 +61,7 @@ FILES = [
         "language,article,date,views\nen,Up,2020-01-01,5\n",
     ),
     (
-        lists.read_professional_forecasts,
+        read_professional_forecasts,
         raw.PROFESSIONAL_FORECASTS,
         "benchmarks/professional.csv",
         "forecaster,title,weekend,forecast\nA,Up,2020-01-17,5\n",
@@ -65,7 +72,7 @@ FILES = [
 def read(reader, folder, table=None, before=None):
     """The reader's first table and its problems. `before` is that table as the last reading left it."""
     intake = Intake(KINDS[reader.__name__], folder, lambda asked: before if asked is table else asked.empty())
-    needs_markets = reader in (boxoffice.read_boxoffice, calendar.read_listed_calendar, lists.read_overrides)
+    needs_markets = reader in (boxoffice.read_boxoffice, calendar.read_listed_calendar, read_overrides)
     found = reader(intake, *[MARKETS] * needs_markets)
     return found[0] if isinstance(found, tuple) else found, raw.INPUT_PROBLEMS.pad(
         pd.DataFrame(intake.problems)
@@ -125,5 +132,5 @@ def test_a_bad_line_keeps_what_it_last_said_and_the_good_lines_are_new(tmp_path)
 
 def test_a_file_of_many_bad_lines_names_the_first(tmp_path):
     write(tmp_path, "articles/a.csv", "language,article,year\nen,Up,2009\n" + "en,Down,soon\n" * 500)
-    rows, problems = read(lists.read_articles, tmp_path)
+    rows, problems = read(read_articles, tmp_path)
     assert (len(rows), len(problems)) == (1, 21) and problems["problem"].iloc[-1].startswith("480 more")

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from marquee.errors import InputError
-from marquee.sources import files, tabular
+from marquee.sources.formats import files, tabular
 from tests.helpers import write
 
 READ_UNDER_A_CAP = """

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from marquee.demo.studies import write_study_inputs
-from marquee.evaluation.grnn_study import study_films
-from marquee.features.reviewed_films import with_reviews
-from marquee.sources.joshi import read_joshi
-from marquee.sources.sentiwordnet import read_sentiwordnet
-from marquee.sources.tmdb5000 import read_tmdb_5000
+from marquee.studies.competition.features import with_reviews
+from marquee.studies.competition.joshi import read_joshi
+from marquee.studies.competition.sentiwordnet import read_sentiwordnet
+from marquee.studies.grnn.experiment import study_films
+from marquee.studies.grnn.tmdb_5000 import read_tmdb_5000
 from tests.helpers import read_whole
 
 

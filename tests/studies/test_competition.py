@@ -4,17 +4,17 @@ import pytest
 from sklearn.dummy import DummyRegressor
 
 from marquee.errors import NotEnoughData
-from marquee.evaluation import competition_study
-from marquee.features.reviewed_films import with_reviews
-from marquee.features.rivals import Rivals
-from marquee.models.competition import (
+from marquee.studies.competition import experiment as competition_study
+from marquee.studies.competition.adjustment import (
     CompetitionAdjuster,
     CompetitionFeatureModel,
     SignModel,
     adjusted,
     expected_competition,
 )
-from marquee.models.multi_model import MultiModel
+from marquee.studies.competition.features import with_reviews
+from marquee.studies.competition.multi_model import MultiModel
+from marquee.studies.competition.rivals import Rivals
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from marquee.evaluation.grnn_study import scaled_factors
-from marquee.features.tmdb_factors import FactorScores, significance
-from marquee.models.fruit_flies import search
-from marquee.models.grnn import GRNN, CrossValidatedError, FruitFlyGRNN, fold_numbers
+from marquee.studies.grnn.experiment import scaled_factors
+from marquee.studies.grnn.features import FactorScores, significance
+from marquee.studies.grnn.fruit_flies import search
+from marquee.studies.grnn.model import GRNN, CrossValidatedError, FruitFlyGRNN, fold_numbers
 
 
 @pytest.fixture(scope="module")

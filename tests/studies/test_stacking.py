@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from marquee.evaluation.stacking_study import Market, hit_rates, plan_markets
-from marquee.features.preproduction import films_with_totals, paper_features, producer_features, schedule
-from marquee.models.stacking import EarlyStacking
+from marquee.studies.stacking.experiment import Market, hit_rates, plan_markets
+from marquee.studies.stacking.features import films_with_totals, paper_features, producer_features, schedule
+from marquee.studies.stacking.model import EarlyStacking
+from marquee.studies.stacking.tables import STACKING_FEATURE_NAMES
 from marquee.tables.catalog import FILMS, RELEASES
-from marquee.tables.studies import STACKING_FEATURE_NAMES
 from tests.helpers import rows_of
 
 

@@ -2,13 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from marquee.evaluation import competition_study, grnn_study, stacking_study
-from marquee.features.preproduction import films_with_totals
-from marquee.features.reviewed_films import with_reviews
-from marquee.models.grnn import CrossValidatedError, fold_numbers
-from marquee.sources.joshi import read_joshi
-from marquee.sources.sentiwordnet import read_sentiwordnet
-from marquee.sources.tmdb5000 import read_tmdb_5000
+from marquee.studies.competition import experiment as competition_study
+from marquee.studies.competition.features import with_reviews
+from marquee.studies.competition.joshi import read_joshi
+from marquee.studies.competition.sentiwordnet import read_sentiwordnet
+from marquee.studies.grnn import experiment as grnn_study
+from marquee.studies.grnn.model import CrossValidatedError, fold_numbers
+from marquee.studies.grnn.tmdb_5000 import read_tmdb_5000
+from marquee.studies.stacking import experiment as stacking_study
+from marquee.studies.stacking.features import films_with_totals
 from marquee.tables.catalog import FILMS, RELEASES
 from tests.helpers import read_whole
 

@@ -5,14 +5,16 @@ from pathlib import Path
 import dagster as dg
 import pandas as pd
 import pytest
+from pipelines.update import QUIET
 
 import assets.studies
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
-from marquee.tables import studies as tables
+from marquee.studies.competition.tables import COMPETITION_TREE
+from marquee.studies.grnn.tables import GRNN_CONVERGENCE, GRNN_MODELS
+from marquee.studies.stacking.tables import STACKING_CONFUSION, STACKING_CONTRIBUTIONS
 from marquee.tables.catalog import RELEASES
 from pipelines.definitions import build_definitions
-from pipelines.update import QUIET
 
 
 @pytest.fixture(scope="module")
@@ -57,13 +59,13 @@ def test_each_study_learns_what_was_planted(marquee, home):
 
 def test_the_reports_tables_add_up(home):
     read = Store(home).read
-    tree = read(tables.COMPETITION_TREE).set_index("node")
+    tree = read(COMPETITION_TREE).set_index("node")
     children = tree.groupby("parent")["films"].sum()
     assert len(children) and children.tolist() == tree["films"][tree["feature"].notna()].tolist()
-    assert read(tables.STACKING_CONFUSION).groupby("model")["films"].sum().nunique() == 1
-    shares = read(tables.STACKING_CONTRIBUTIONS).groupby("model")["contribution"].sum()
+    assert read(STACKING_CONFUSION).groupby("model")["films"].sum().nunique() == 1
+    shares = read(STACKING_CONTRIBUTIONS).groupby("model")["contribution"].sum()
     assert shares.tolist() == pytest.approx([1, 1, 1])
-    assert read(tables.GRNN_CONVERGENCE).groupby(["optimizer", "seed"]).size().tolist() == [100] * 10
+    assert read(GRNN_CONVERGENCE).groupby(["optimizer", "seed"]).size().tolist() == [100] * 10
 
 
 @pytest.mark.parametrize("model", ["marquee", "stacking"])
@@ -106,6 +108,6 @@ def test_grnn_uses_popularity_only_where_it_is_given(judge):
 
 
 def test_an_untrained_model_says_what_it_needs(marquee, tmp_path):
-    Store(tmp_path / "home").write(tables.GRNN_MODELS, tables.GRNN_MODELS.empty())
+    Store(tmp_path / "home").write(GRNN_MODELS, GRNN_MODELS.empty())
     (tmp_path / "films.csv").write_text("title,budget,runtime\nA,5,90\n")
     assert "tmdb_5000_movies.csv" in marquee("grnn", "films.csv", "--home", "home", fails=True).stderr

@@ -1,9 +1,9 @@
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from marquee.models.grnn import GRNN, FruitFlyGRNN
-from marquee.models.multi_model import MultiModel
-from marquee.models.stacking import EarlyStacking
+from marquee.studies.competition.multi_model import MultiModel
+from marquee.studies.grnn.model import GRNN, FruitFlyGRNN
+from marquee.studies.stacking.model import EarlyStacking
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 
 from marquee.errors import InputError
-from marquee.sources import own_films
-from marquee.sources.joshi import read_joshi
-from marquee.sources.sentiwordnet import read_sentiwordnet
-from marquee.sources.tmdb5000 import read_tmdb_5000
+from marquee.studies.competition.joshi import read_joshi
+from marquee.studies.competition.predictions import read_openers
+from marquee.studies.competition.sentiwordnet import read_sentiwordnet
+from marquee.studies.grnn.predictions import read_budgeted
+from marquee.studies.grnn.tmdb_5000 import read_tmdb_5000
+from marquee.studies.stacking.predictions import read_projects
 from tests.helpers import read_whole
 
 MOVIE = """<movie><name>Salt &amp;amp; Tide</name><release_date>May 19, 2006</release_date>
@@ -111,7 +113,7 @@ def test_a_few_accents_are_not_taken_for_japanese(tmp_path, encoding):
     header = "title,release_date,theaters,genres,rating,runtime,gross"
     text = f"{header}\nDië Gîmô-Muçfâlâ,2027-06-18,4100,Action|Science Fiction,PG-13,131,\n"
     (tmp_path / "films.csv").write_text(text, encoding=encoding)
-    assert own_films.read_openers(tmp_path / "films.csv")["title"].tolist() == ["Dië Gîmô-Muçfâlâ"]
+    assert read_openers(tmp_path / "films.csv")["title"].tolist() == ["Dië Gîmô-Muçfâlâ"]
 
 
 def test_own_films_are_read_as_people_type_them(tmp_path):
@@ -119,7 +121,7 @@ def test_own_films_are_read_as_people_type_them(tmp_path):
     path.write_text(
         "Our slate\n\nFilm;Budget;Runtime;Popularity;Website;Genre\nNA;$40m;95;12,345;no;Action, Drama\n"
     )
-    film = own_films.read_budgeted(path).iloc[0]
+    film = read_budgeted(path).iloc[0]
     assert (film.title, film.budget, film.popularity) == ("NA", 40e6, 12.345)
     assert (film.homepage, film.genres) == (False, "Action|Drama")
 
@@ -127,14 +129,14 @@ def test_own_films_are_read_as_people_type_them(tmp_path):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (own_films.read_projects, "title,cast\n", "lists no films"),
-        (own_films.read_projects, "title,cast\nA,B\nC,\n", "line 3: cast is empty"),
-        (own_films.read_projects, "title,cast,followers\nA,B,3m|lots\n", "line 2: followers is a number"),
-        (own_films.read_projects, "title,cast,year\nA,B,27\n", "line 2: year is not a year"),
-        (own_films.read_openers, "title,release_date\nA,2027-01-01\n", "no theaters column"),
-        (own_films.read_openers, "title,release_date,theaters\nA,2027-01-01,0\n", "theaters is from 1"),
+        (read_projects, "title,cast\n", "lists no films"),
+        (read_projects, "title,cast\nA,B\nC,\n", "line 3: cast is empty"),
+        (read_projects, "title,cast,followers\nA,B,3m|lots\n", "line 2: followers is a number"),
+        (read_projects, "title,cast,year\nA,B,27\n", "line 2: year is not a year"),
+        (read_openers, "title,release_date\nA,2027-01-01\n", "no theaters column"),
+        (read_openers, "title,release_date,theaters\nA,2027-01-01,0\n", "theaters is from 1"),
         (
-            own_films.read_budgeted,
+            read_budgeted,
             "title,budget,runtime,genres\nA,5,90,[Drama\n",
             "genres is not TMDB's JSON",
         ),

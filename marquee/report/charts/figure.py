@@ -45,7 +45,7 @@ class Figure:
 
     @classmethod
     def of(cls, design: Design, frame: pd.DataFrame, height: int | None = None) -> "Figure":
-        return cls(design, records(frame), height)
+        return cls(design, json_rows(frame), height)
 
     @property
     def name(self) -> str:
@@ -68,7 +68,7 @@ def specification(design: Design) -> dict[str, Any]:
     return chart | {"config": _THEME, "autosize": {"type": "fit-x", "contains": "padding"}}
 
 
-def records(frame: pd.DataFrame) -> list[Row]:
+def json_rows(frame: pd.DataFrame) -> list[Row]:
     """The rows in JSON's own types, with null for what is unknown."""
     return list(json.loads(frame.to_json(orient="records", double_precision=4)))
 

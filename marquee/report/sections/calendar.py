@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.catalog.merging import same_releases
-from marquee.catalog.pieces import weekend_of
+from marquee.catalog.run_segments import weekend_of
 from marquee.forecasting.engine import HORIZON_DAYS, Engine
 from marquee.frames import DAY
 from marquee.report.rows import format_rows

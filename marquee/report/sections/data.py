@@ -5,9 +5,9 @@ from datetime import date
 
 import pandas as pd
 
-from marquee.catalog.merging import with_language
 from marquee.report.charts.data import coverage_by_year
 from marquee.report.charts.figure import Figure, Row
+from marquee.sources.files.markets import with_language
 from marquee.sources.services.downloads import Download, public_downloads
 from marquee.storage.store import Store
 from marquee.tables import catalog

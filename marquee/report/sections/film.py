@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from marquee.amounts import say_amount, unit_symbol
-from marquee.catalog.merging import with_language
-from marquee.features.knowledge import Knowledge
+from marquee.features.known import Known
 from marquee.forecasting.engine import HORIZON_DAYS
 from marquee.frames import DAY
 from marquee.report.charts import film as charts
-from marquee.report.charts.figure import Figure, Row, records
+from marquee.report.charts.figure import Figure, Row, json_rows
 from marquee.report.sections.calendar import Outlook
+from marquee.sources.files.markets import with_language
 
 _MOST_RIVALS = 5
 _MOST_HOLDOVERS = 2
@@ -33,12 +33,12 @@ class FilmPage:
     """The largest of the weekend before. One that has opened has an `opening_gross` instead of a forecast."""
 
 
-def film_pages(outlook: Outlook, knowledge: Knowledge, day: date) -> list[FilmPage]:
+def film_pages(outlook: Outlook, known: Known, day: date) -> list[FilmPage]:
     films = outlook.films.assign(id=outlook.films.index, row=range(len(outlook.films)))
     compared = _with_comparables(films, outlook.comparables)
     paths, drivers = _by_film(_path_rows(outlook.paths)), _by_film(outlook.drivers)
-    views, openings = _by_film(_view_rows(compared, knowledge, day)), _by_film(_opening_rows(compared))
-    weekends = _by_weekend(films, knowledge.openings, day)
+    views, openings = _by_film(_view_rows(compared, known)), _by_film(_opening_rows(compared))
+    weekends = _by_weekend(films, known.openings, day)
     pages = []
     for film in films.to_dict("records"):
         at, market, weekend = film["id"], film["market"], film["weekend"]
@@ -59,7 +59,7 @@ def film_pages(outlook: Outlook, knowledge: Knowledge, day: date) -> list[FilmPa
 
 def _by_film(rows: pd.DataFrame) -> dict[int, list[Row]]:
     found = defaultdict(list)
-    for film, row in zip(rows.index, records(rows), strict=True):
+    for film, row in zip(rows.index, json_rows(rows), strict=True):
         found[film].append(row)
     return found
 
@@ -107,14 +107,14 @@ def _opening_rows(compared: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _view_rows(compared: pd.DataFrame, knowledge: Knowledge, day: date) -> pd.DataFrame:
+def _view_rows(compared: pd.DataFrame, known: Known) -> pd.DataFrame:
     """Each film's views a day on the way to its release, by the method of counting with the most days."""
     key = ["language", "article", "release_date"]
-    films = with_language(
-        compared.assign(id=compared.index).reset_index(drop=True), knowledge.markets
-    ).dropna(subset="article")
-    views = knowledge.pageviews
-    views = views[views["article"].isin(films["article"]) & (views["date"] <= pd.Timestamp(day))]
+    films = with_language(compared.assign(id=compared.index).reset_index(drop=True), known.markets).dropna(
+        subset="article"
+    )
+    views = known.pageviews
+    views = views[views["article"].isin(films["article"])]
     rows = films[key].drop_duplicates().merge(views, on=key[:2], validate="many_to_many")
     rows = rows.assign(
         ahead=(rows["release_date"] - rows["date"]).dt.days, daily=rows["views"] / rows["days"]

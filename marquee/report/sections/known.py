@@ -4,8 +4,8 @@ from datetime import date
 
 import pandas as pd
 
-from marquee.catalog.pieces import weekend_of
-from marquee.features.market import known_on
+from marquee.catalog.grosses import usually_known_on
+from marquee.catalog.run_segments import weekend_of
 
 
 def opened_by(
@@ -13,7 +13,7 @@ def opened_by(
 ) -> pd.Series:
     """Whether each row's opening weekend was over by the day."""
     weekends = weekend_of(rows[column], rows["market"], markets)
-    return known_on(weekends, rows["market"], markets) <= pd.Timestamp(day)
+    return usually_known_on(weekends, rows["market"], markets) <= pd.Timestamp(day)
 
 
 def releases_by(releases: pd.DataFrame, day: date, markets: pd.DataFrame) -> pd.DataFrame:

@@ -9,15 +9,23 @@ from marquee.report.charts import studies as charts
 from marquee.report.charts.figure import Figure, Row
 from marquee.report.words import spoken
 from marquee.storage.store import Store
-from marquee.tables import models, studies
+from marquee.studies.competition.tables import COMPETITION_RESULTS, COMPETITION_TREE
+from marquee.studies.grnn.tables import GRNN_CONVERGENCE, GRNN_RESULTS
+from marquee.studies.pageviews.tables import DAILY_REGRESSIONS, PAGEVIEWS_RESULTS, REGRESSION_ERRORS
+from marquee.studies.stacking.tables import (
+    STACKING_CONFUSION,
+    STACKING_CONTRIBUTIONS,
+    STACKING_MODELS,
+    STACKING_RESULTS,
+)
 
 ERRORS_DAY = -1
 TOP_FILMS = 50
 _RESULTS = (
-    models.PAGEVIEWS_RESULTS,
-    studies.COMPETITION_RESULTS,
-    studies.STACKING_RESULTS,
-    studies.GRNN_RESULTS,
+    PAGEVIEWS_RESULTS,
+    COMPETITION_RESULTS,
+    STACKING_RESULTS,
+    GRNN_RESULTS,
 )
 
 
@@ -34,16 +42,16 @@ class Studies:
 
 
 def all_studies(store: Store, known_releases: pd.DataFrame) -> Studies:
-    errors = store.read(models.REGRESSION_ERRORS, where={"day": [ERRORS_DAY]})
+    errors = store.read(REGRESSION_ERRORS, where={"day": [ERRORS_DAY]})
     errors = errors[errors["release_id"].isin(known_releases["release_id"])]
-    fitted = store.read(models.DAILY_REGRESSIONS).dropna(subset="r2")
-    cells, gains = store.read(studies.STACKING_CONFUSION), store.read(studies.STACKING_CONTRIBUTIONS)
+    fitted = store.read(DAILY_REGRESSIONS).dropna(subset="r2")
+    cells, gains = store.read(STACKING_CONFUSION), store.read(STACKING_CONTRIBUTIONS)
     return Studies(
         {
             str(market): (r2_by_day(days), relative_errors(errors[errors["market"] == market]))
             for market, days in fitted.groupby("market")
         },
-        tree(store.read(studies.COMPETITION_TREE)),
+        tree(store.read(COMPETITION_TREE)),
         {
             plan["market"]: plan
             | {
@@ -51,9 +59,9 @@ def all_studies(store: Store, known_releases: pd.DataFrame) -> Studies:
                 "confusion": confusion(cells[cells["market"] == plan["market"]]),
                 "contributions": contributions(gains[gains["market"] == plan["market"]]),
             }
-            for plan in store.read(studies.STACKING_MODELS).to_dict("records")
+            for plan in store.read(STACKING_MODELS).to_dict("records")
         },
-        convergence(store.read(studies.GRNN_CONVERGENCE)),
+        convergence(store.read(GRNN_CONVERGENCE)),
         {table.name.removesuffix("_results"): store.read(table).to_dict("records") for table in _RESULTS},
     )
 

@@ -8,9 +8,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from marquee.sources.dumps.kept import KeptScans, Scan
 from marquee.sources.dumps.names import Period
-from marquee.sources.dumps.wanted import NEAR_YEARS, near_release
+from marquee.sources.dumps.scan_cache import Scan, ScanCache
+from marquee.sources.dumps.target_titles import NEAR_YEARS, near_release
 from marquee.tables.dumps import DUMP_FILES, DUMP_PAGEVIEWS
 
 MAX_ROWS = 2_000_000
@@ -19,17 +19,17 @@ log = logging.getLogger("marquee")
 
 
 def whole_days(
-    scans: Sequence[Scan], kept: KeptScans, wanted: pd.DataFrame
+    scans: Sequence[Scan], scan_cache: ScanCache, target_titles: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The views, and a row for each scan. Of two scans of one period, the first is counted."""
-    grouped = wanted.groupby(["language", "article"])
+    grouped = target_titles.groupby(["language", "article"])
     article_of, articles = grouped.ngroup().to_numpy(np.int64), grouped.size().index.to_frame(index=False)
     language_of = articles["language"].factorize()[0]
     by_day: dict[tuple[str, date], list[Scan]] = defaultdict(list)
     for scan in scans:
         by_day[scan.period.method, scan.period.day].append(scan)
 
-    years = wanted["year"].to_numpy()
+    years = target_titles["year"].to_numpy()
     narrow = len(by_day) * len(articles) > MAX_ROWS
     if narrow:
         log.info("There are many dumps, so a day keeps only the films within %d years of it.", NEAR_YEARS)
@@ -40,9 +40,9 @@ def whole_days(
         counted = {scan.period: scan for scan in reversed(of_day)}
         kind = of_day[0].period.kind
         whole = len(counted) == kind.files_a_day
-        title_views, near = np.zeros(len(wanted)), near_release(years, day)
+        title_views, near = np.zeros(len(target_titles)), near_release(years, day)
         for scan in of_day:
-            views = kept.views(scan)
+            views = scan_cache.views(scan)
             files.append(_file_row(scan, views, near, _status(scan, counted, whole)))
             if counted[scan.period] is scan:
                 title_views += views

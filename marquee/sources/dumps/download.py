@@ -14,7 +14,6 @@ from typing import IO
 import pandas as pd
 
 from marquee.errors import InputError, MarqueeError
-from marquee.sources.dumps.kept import KeptScans
 from marquee.sources.dumps.lines import Title
 from marquee.sources.dumps.names import (
     PAGECOUNTS,
@@ -25,7 +24,8 @@ from marquee.sources.dumps.names import (
     periods_between,
 )
 from marquee.sources.dumps.scan import Counts, scan_open_file
-from marquee.sources.dumps.wanted import near_release, titles_of
+from marquee.sources.dumps.scan_cache import ScanCache
+from marquee.sources.dumps.target_titles import near_release, titles_of
 from marquee.sources.dumps.workers import Workers
 from marquee.sources.services.gateway import Gateway
 from marquee.sources.services.settings import ServiceSettings
@@ -46,24 +46,26 @@ def published_periods(kind: Kind, first: date, last: date) -> list[Period]:
 
 def download_dumps(
     periods: Sequence[Period],
-    wanted: pd.DataFrame,
+    target_titles: pd.DataFrame,
     cache: Path,
     services: ServiceSettings,
     workers: Workers,
     connections: int = WIKIMEDIA_CONNECTIONS,
 ) -> None:
     """Keep a scan of each period. One is fetched again only for new titles of that time's films."""
-    if wanted.empty:
+    if target_titles.empty:
         raise MarqueeError(f"There are no film articles to look for. {ARTICLES.when_empty}")
-    kept, years = KeptScans(cache, titles_of(wanted)), wanted["year"].to_numpy()
-    lacking = [each for each in periods if not kept.find(each.address, needed=near_release(years, each.day))]
-    log.info("Downloading %d of %d dumps, for %d titles.", len(lacking), len(periods), len(wanted))
+    scan_cache, years = ScanCache(cache, titles_of(target_titles)), target_titles["year"].to_numpy()
+    lacking = [
+        each for each in periods if not scan_cache.find(each.address, needed=near_release(years, each.day))
+    ]
+    log.info("Downloading %d of %d dumps, for %d titles.", len(lacking), len(periods), len(target_titles))
     cache.mkdir(parents=True, exist_ok=True)
     scratch = None if workers.scheduler else cache  # a cluster's machines need not see the home
     listed = _listed_addresses(lacking, services)
     tasks = {
         each.address: partial(
-            _fetch_and_scan, listed.get(each, each.address), each.kind, kept.titles, services, scratch
+            _fetch_and_scan, listed.get(each, each.address), each.kind, scan_cache.titles, services, scratch
         )
         for each in lacking
     }
@@ -72,7 +74,7 @@ def download_dumps(
         if isinstance(counts, InputError):
             faults.append(str(counts))
         else:
-            kept.keep(address, counts)
+            scan_cache.keep(address, counts)
     if faults:
         more = [f"and {len(faults) - _MOST_NAMED} more"] if len(faults) > _MOST_NAMED else []
         raise MarqueeError("\n".join([*sorted(faults)[:_MOST_NAMED], *more]))

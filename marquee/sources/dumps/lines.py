@@ -1,4 +1,4 @@
-"""Counting the wanted titles in a block of a dump's lines.
+"""Counting the target titles in a block of a dump's lines.
 
 A day has tens of millions of lines, so a block is handled as arrays of offsets into its bytes. NumPy and
 Arrow release the interpreter's lock meanwhile, which lets threads scan files side by side.
@@ -65,8 +65,8 @@ class Tally:
         language = np.where(sound, wiki // len(self._kind.wikis), -1)
         for number in np.flatnonzero(np.bincount(language + 1)[1:]):
             rows = np.flatnonzero(language == number)
-            offset, wanted = self._languages[number]
-            places = _match(_slices(text, gaps[first[rows]] + 1, gaps[first[rows] + 1] + 1), wanted)
+            offset, targets = self._languages[number]
+            places = _match(_slices(text, gaps[first[rows]] + 1, gaps[first[rows] + 1] + 1), targets)
             found = places >= 0
             np.add.at(self.views, offset + places[found], views.take(rows[found]).cast(pa.int64()).to_numpy())
 
@@ -84,24 +84,24 @@ def _strings(text: np.ndarray, bounds: np.ndarray) -> pa.Array:
     return pa.StringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(text))
 
 
-def _places(values: pa.Array, wanted: pa.Array) -> np.ndarray:
-    """Each value's index among the wanted ones, or -1."""
-    return np.array(pc.index_in(values.view(wanted.type), wanted).fill_null(-1))
+def _places(values: pa.Array, targets: pa.Array) -> np.ndarray:
+    """Each value's index among the targets, or -1."""
+    return np.array(pc.index_in(values.view(targets.type), targets).fill_null(-1))
 
 
-def _match(titles: pa.Array, wanted: pa.Array) -> np.ndarray:
+def _match(titles: pa.Array, targets: pa.Array) -> np.ndarray:
     """`_places` for titles, which may be raw, percent-encoded, written as %uXXXX, or quoted."""
     bounds = np.frombuffer(titles.buffers()[1], np.int32, len(titles) + 1)
     text = np.frombuffer(titles.buffers()[2], np.uint8, bounds[-1])
     percents = np.flatnonzero(text == _PERCENT)
-    places = _places(_percent_decoded(text, bounds, percents) if len(percents) else titles, wanted)
+    places = _places(_percent_decoded(text, bounds, percents) if len(percents) else titles, targets)
 
     with_code_units = np.searchsorted(bounds, percents[text[percents + 1] == _U], side="right") - 1
     rare = np.union1d(with_code_units, np.flatnonzero(text[bounds[:-1]] == _QUOTE))
     rare = rare[places[rare] < 0]
     if len(rare):
         respelt = [_respell(title) for title in titles.view(pa.binary()).take(rare).to_pylist()]
-        places[rare] = _places(pa.array(respelt, pa.binary()), wanted)
+        places[rare] = _places(pa.array(respelt, pa.binary()), targets)
     return places
 
 

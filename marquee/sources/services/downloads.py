@@ -2,19 +2,22 @@
 
 import hashlib
 import json
+import logging
+import tempfile
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+import pooch
 from tqdm import tqdm
 
 from marquee.errors import InputError
-from marquee.sources.files import MAX_FILE_BYTES, archive_members, read_bytes
+from marquee.sources.formats.files import MAX_FILE_BYTES, archive_members, read_bytes
 from marquee.sources.services.gateway import Gateway, ServiceError
 from marquee.storage.atomic import replacing
 
-_RECORD = ".fetched.json"
+_RECEIPTS = ".fetched.json"
 _LEAST_SHARE = 0.9
 
 
@@ -42,7 +45,9 @@ def public_downloads() -> list[Download]:
 def is_ours(download: Download, data: Path) -> bool:
     """Whether the file is as it was downloaded. Any other is the user's, and is never replaced."""
     target = data / download.path
-    return target.is_file() and _records(data).get(download.path, {}).get("sha256") == _sha256(target)
+    return target.is_file() and _receipts(data).get(download.path, {}).get("sha256") == pooch.file_hash(
+        str(target)
+    )
 
 
 def fetch(download: Download, data: Path, gateway: Gateway) -> bool:
@@ -50,24 +55,47 @@ def fetch(download: Download, data: Path, gateway: Gateway) -> bool:
     target = data / download.path
     if target.exists() and not (download.grows and is_ours(download, data)):
         return False
-    before = _records(data)[download.path] if target.exists() else {}
+    before = _receipts(data)[download.path] if target.exists() else {}
     # Hidden, so nothing reads it; with the target's ending, which says how to check it.
     arrival = target.with_name(f".arriving-{target.name}")
     try:
-        etag = gateway.call(lambda: _receive(download, arrival, gateway, before.get("etag")))
+        etag = None
+        if download.sha256:
+            _retrieve_pinned(download, arrival, gateway)
+        else:
+            etag = gateway.call(lambda: _receive(download, arrival, gateway, before.get("etag")))
         if not arrival.exists():
             return False
         if problem := _fault(download, arrival, target):
             raise ServiceError(gateway.complain(f"what it sent is not {download.title}: {problem}"))
-        record = {"sha256": _sha256(arrival), "etag": etag}
-        if changed := record["sha256"] != before.get("sha256"):
+        receipt = {"sha256": pooch.file_hash(str(arrival)), "etag": etag}
+        if changed := receipt["sha256"] != before.get("sha256"):
             arrival.replace(target)
     finally:
         arrival.unlink(missing_ok=True)
-    records = _records(data) | {download.path: record}
-    with replacing(data / _RECORD) as draft:
-        draft.write_text(json.dumps(records, indent=2), encoding="utf-8")
+    receipts = _receipts(data) | {download.path: receipt}
+    with replacing(data / _RECEIPTS) as draft:
+        draft.write_text(json.dumps(receipts, indent=2), encoding="utf-8")
     return changed
+
+
+def _retrieve_pinned(download: Download, arrival: Path, gateway: Gateway) -> None:
+    """pooch checks the sum, and the gateway keeps the manners of the call."""
+
+    def downloader(_url: str, output_file: str, _pooch: object) -> None:
+        gateway.call(lambda: _receive(download, Path(output_file), gateway, None))
+
+    arrival.parent.mkdir(parents=True, exist_ok=True)
+    pooch.get_logger().setLevel(logging.WARNING)
+    with tempfile.TemporaryDirectory(prefix=".arriving-", dir=arrival.parent) as hidden:
+        try:
+            checked = pooch.retrieve(
+                download.url, f"sha256:{download.sha256}", arrival.name, hidden, downloader=downloader
+            )
+        except ValueError as error:
+            problem = f"what it sent is not {download.title}: its SHA-256 checksum differs."
+            raise ServiceError(gateway.complain(problem)) from error
+        Path(checked).replace(arrival)
 
 
 def _receive(download: Download, arrival: Path, gateway: Gateway, etag: str | None) -> str | None:
@@ -96,8 +124,6 @@ def _receive(download: Download, arrival: Path, gateway: Gateway, etag: str | No
 
 
 def _fault(download: Download, arrival: Path, target: Path) -> str | None:
-    if download.sha256 and _sha256(arrival) != download.sha256:
-        return "its SHA-256 checksum differs."
     if download.git_blob and _git_blob(arrival.read_bytes()) != download.git_blob:
         return "its Git checksum differs."
     if target.exists() and arrival.stat().st_size < _LEAST_SHARE * target.stat().st_size:
@@ -114,16 +140,11 @@ def _fault(download: Download, arrival: Path, target: Path) -> str | None:
     return None
 
 
-def _records(data: Path) -> dict[str, dict[str, str]]:
+def _receipts(data: Path) -> dict[str, dict[str, str]]:
     try:
-        return json.loads((data / _RECORD).read_bytes())
+        return json.loads((data / _RECEIPTS).read_bytes())
     except (FileNotFoundError, ValueError):
         return {}
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _git_blob(content: bytes) -> str:

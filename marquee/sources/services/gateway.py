@@ -10,6 +10,14 @@ from typing import Any, TypeVar
 import requests
 from pyrate_limiter import Duration, Limiter
 from pyrate_limiter.limiter_factory import create_sqlite_limiter
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_any,
+    wait_exponential,
+)
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
@@ -81,37 +89,39 @@ class Gateway:
     def call(self, attempt: Callable[[], Reply]) -> Reply:
         if self._strikes >= _STRIKES:
             raise ServiceError(self.problem or f"{self.name} is not asked.")
-        tries = 0
-        while True:
-            if self._limiter:
-                self._limiter.try_acquire(self.name)
-            try:
-                reply = attempt()
-            except (
-                ServiceError,
-                OSError,
-                HTTPException,
-                ValueError,
-                LookupError,
-                TypeError,
-                AttributeError,
-            ) as caught:
-                error = _as_service_error(caught)
-            else:
-                self.answered, self._strikes = True, 0
-                return reply
-            wait = (
-                self.settings.backoff_seconds * 2**tries if error.retry_after is None else error.retry_after
-            )
-            if (
-                not error.passing
-                or tries == self.settings.retries
-                or wait > self.settings.longest_wait_seconds
-            ):
-                self._strikes = _STRIKES if error.general else self._strikes + 1
-                raise ServiceError(self.complain(str(error)))
-            time.sleep(wait)
-            tries += 1
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, ServiceError) and error.passing),
+            wait=self._pause,
+            stop=stop_any(stop_after_attempt(self.settings.retries + 1), self._pause_is_too_long),  # type: ignore[arg-type]
+            sleep=time.sleep,
+            reraise=True,
+        )
+        try:
+            reply = retrying(self._try_once, attempt)
+        except ServiceError as error:
+            self._strikes = _STRIKES if error.general else self._strikes + 1
+            problem = self.complain(str(error))
+        else:
+            self.answered, self._strikes = True, 0
+            return reply
+        raise ServiceError(problem)  # out here, since the first error could carry the token along
+
+    def _try_once(self, attempt: Callable[[], Reply]) -> Reply:
+        if self._limiter:
+            self._limiter.try_acquire(self.name)
+        try:
+            return attempt()
+        except (OSError, HTTPException, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise _as_service_error(error) from error
+
+    def _pause(self, state: RetryCallState) -> float:
+        asked_for = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
+        return (
+            wait_exponential(self.settings.backoff_seconds)(state) if asked_for is None else float(asked_for)
+        )
+
+    def _pause_is_too_long(self, state: RetryCallState) -> bool:
+        return state.upcoming_sleep > self.settings.longest_wait_seconds
 
     def complain(self, problem: str) -> str:
         """Note a failure, and return it in words that are safe to show."""
@@ -141,8 +151,6 @@ class Gateway:
 
 
 def _as_service_error(error: Exception) -> ServiceError:
-    if isinstance(error, ServiceError):
-        return error
     if isinstance(error, OSError | HTTPException) and not isinstance(error, ValueError):
         cause: BaseException = error
         while deeper := cause.__cause__ or cause.__context__:

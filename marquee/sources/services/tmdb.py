@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
+from marquee.sources.files.tmdb import film_record
 from marquee.sources.services.gateway import Gateway
 from marquee.sources.services.replies import Replies
-from marquee.sources.tmdb import film_record
 
 SOURCE = "tmdb"
 KEPT_FOR = timedelta(days=180)

@@ -1,0 +1,62 @@
+"""Takings as dated facts: every figure that was the best one for its day or weekend, and since when.
+
+Unless a file says when a figure was published, it is known on the day after its period. But a weekend's estimate
+comes on the weekend's last day, and the actual for a day that was estimated not before the weekend is over.
+"""
+
+import pandas as pd
+
+from marquee.frames import DAY, look_up
+from marquee.tables.catalog import GROSSES
+
+ONE_DAY, WEEKEND = "day", "weekend"
+_FIGURE = ["release", "date"]
+_COLUMNS = [*_FIGURE, "gross", "theaters", "to_date", "unit", "estimated", "known_on", "source"]
+
+
+def usually_known_on(weekends: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
+    """The day after each weekend."""
+    return weekends + look_up(codes, markets.set_index("market")["weekend_days"]) * DAY
+
+
+def dated_grosses(
+    weekends: pd.DataFrame, days: pd.DataFrame, openings: pd.DataFrame, markets: pd.DataFrame
+) -> pd.DataFrame:
+    """`weekends` and `days` hold every file's figures, the most trusted first. `openings` is indexed by `release`."""
+    periods = {WEEKEND: _dated_weekends(weekends, markets), ONE_DAY: _dated_days(days, markets)}
+    rows = pd.concat(_revisions(rows[_COLUMNS]).assign(period=period) for period, rows in periods.items())
+    rows = rows.join(openings[["market", "year", "release_id", "title"]], on="release", how="inner")
+    order = ["period", "market", "year", "release_id", "date", "known_on", "estimated"]
+    return GROSSES.conform(rows.sort_values(order, ascending=[name != "estimated" for name in order]))
+
+
+def latest_revisions(grosses: pd.DataFrame) -> pd.DataFrame:
+    """Of rows in the table's order, the last word on each day and weekend."""
+    return grosses.drop_duplicates(["release_id", "period", "date"], keep="last")
+
+
+def _dated_weekends(figures: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    after = usually_known_on(figures["weekend"], figures["market"], markets)
+    summed = figures["kind"] == "daily"  # a sum has to wait for its last day
+    usual = after.mask(figures["estimated"] & ~summed, after - DAY)
+    stated = figures["known_on"].mask(summed & (figures["known_on"] < after))
+    return figures.assign(date=figures["weekend"], known_on=stated.fillna(usual))
+
+
+def _dated_days(days: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    was_estimated = days.groupby(_FIGURE)["estimated"].transform("any")
+    revises = was_estimated & ~days["estimated"] & (days["date"] >= days["weekend"])
+    usual = (days["date"] + DAY).mask(revises, usually_known_on(days["weekend"], days["market"], markets))
+    trust = pd.DataFrame({"unit": -days.groupby(["market", "unit"])["gross"].transform("size")}).join(
+        days[["estimated", "earlier_word", "earlier_file"]]
+    )
+    return days.assign(known_on=days["known_on"].fillna(usual)).loc[trust.sort_values(list(trust)).index]
+
+
+def _revisions(figures: pd.DataFrame) -> pd.DataFrame:
+    """A figure counts unless a more trusted one was known earlier. An estimate stays beside its day's actual."""
+    figures = figures.assign(distrust=range(len(figures)))
+    figures = figures[figures["unit"] == figures.groupby(_FIGURE)["unit"].transform("first")]
+    figures = figures.drop_duplicates([*_FIGURE, "known_on", "estimated"])
+    figures = figures.sort_values(["known_on", "distrust"], ascending=[True, False])
+    return figures[figures["distrust"] == figures.groupby(_FIGURE)["distrust"].cummin()]

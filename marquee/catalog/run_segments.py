@@ -1,0 +1,195 @@
+"""Chart rows grouped into segments: what one kind of chart says about one theatrical run."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from marquee.frames import DAY, look_up
+from marquee.sources.titles import title_keys
+from marquee.tables.columns import LISTED_FACTS
+
+FACTS = ["distributor", "total_gross", *(column.name for column in LISTED_FACTS)]
+
+DISAGREEMENT = 0.01
+_MOST_TRUSTED_FIRST = ["estimated", "earlier_word", "earlier_file"]
+_LONGEST_PAUSE = 180 * DAY
+_SHORTEST_PAUSE_BEFORE_A_NAMESAKE = 14 * DAY
+_LONGEST_ADVANCE_DAYS = 30
+_NO_ID, _OWN_ID, _MOJO_ID = _KINDS_OF_ID = range(3)
+# How many times its first row's takings a new film's total may be. A Wednesday start doubles it, a holiday week more.
+_NEW_IN_HOLIDAYS, _NEW_ON_A_WEEKEND, _NEW_ON_A_DAY, _NEW_ON_A_FIRST_CHART = 4.5, 2.3, 1.5, 1.02
+_HOLIDAY_WEEKS = [*range(1225, 1232), 101, *range(704, 709)]
+"""Christmas to New Year, and Independence Day, as month * 100 + day."""
+_LARGEST_CORRECTION = 0.05
+# Mojo glues its labels to the title: "The Trial2022 Re-release".
+_RERELEASE = re.compile(
+    r"(?<=.)[\s(:–-]*(?:(?:19|20)\d\d +)?(?:(?<![a-z])re-?(?:release|issue)|(?-i:Re-release)"
+    r"|(?:(?<=[^ \d])|(?<=[:–-] ))\d\d?(?:st|nd|rd|th) anniversary|4k (?:restor|remaster)"
+    r"|(?<=\d )(?:imax|3d) release|(?<=\()re\b(?!-)|(?<=\()restor).*$",
+    re.IGNORECASE,
+)
+
+
+def weekend_of(dates: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
+    """The first day of the weekend that each date falls in, or else of the next one."""
+    rules = markets.set_index("market")
+    since = (dates.dt.day_of_week - look_up(codes, rules["weekend_start"])) % 7
+    return dates - pd.to_timedelta(
+        since.where(since < look_up(codes, rules["weekend_days"]), since - 7), unit="D"
+    )
+
+
+def with_segments(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    """The rows in order of time, with `segment`, `family` (the kind of chart and of id), `key` and `weekend`."""
+    plain = {title: _RERELEASE.sub("", title) or title for title in chart_rows["title"].unique()}
+    titles = chart_rows["title"].map(plain).astype("str")
+    is_mojo = chart_rows["source_id"].str.fullmatch(r"rl\d+")
+    ids = np.select([is_mojo, chart_rows["source_id"].notna()], [_MOJO_ID, _OWN_ID], _NO_ID)
+    rows = chart_rows.assign(
+        title=titles,
+        key=title_keys(titles),
+        rerelease=titles != chart_rows["title"],
+        mojo_id=chart_rows["source_id"].where(is_mojo),
+        family=pd.factorize(chart_rows["kind"], sort=True)[0] * len(_KINDS_OF_ID) + ids,
+        when=chart_rows["date"].fillna(
+            pd.to_datetime({"year": chart_rows["year"], "month": 7, "day": 1}).dt.as_unit("us")
+        ),
+        weekend=weekend_of(chart_rows["date"], chart_rows["market"], markets),
+    )
+    name = rows["source_id"].fillna(rows["key"].mask(rows["rerelease"], rows["key"] + "*"))
+    # Two entries of one title in one list, in one year, are two films.
+    lists = rows[(rows["kind"] == "opening") & rows["source_id"].isna()].sort_values("when", kind="stable")
+    entry = (
+        lists.drop_duplicates(["source", "key", "when", "imdb_id"])
+        .groupby(["source", "key", "year"])
+        .cumcount()
+    )
+    rows["film"] = rows.groupby(["market", "family", name, entry.reindex(rows.index, fill_value=0)]).ngroup()
+    rows["earlier_file"] = -rows["source"].rank(method="dense")
+    # Negated, like the file's rank, so that the latest correction sorts first.
+    rows["earlier_word"] = -rows["known_on"].rank(method="dense").fillna(0)
+    rows = rows.sort_values(["film", "when", *_MOST_TRUSTED_FIRST], kind="stable", ignore_index=True)
+
+    before = rows[["film", "when", "to_date"]].shift()
+    pause = rows["when"] - before["when"]
+    # Without ids, a namesake shows only as a count that starts again.
+    restarts = (
+        rows["source_id"].isna()
+        & (rows["age"] == 1)
+        & (rows["to_date"] < before["to_date"])
+        & (pause > _SHORTEST_PAUSE_BEFORE_A_NAMESAKE)
+    )
+    first_of_film = rows["film"] != before["film"]
+    starts = first_of_film | restarts | (pause > _LONGEST_PAUSE) & rows["mojo_id"].isna()
+    rows["returns"] = starts & ~first_of_film
+    rows["rerelease"] |= rows["returns"] & rows["source_id"].notna()
+    return rows.assign(segment=starts.cumsum() - 1)
+
+
+def without_superseded(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Where two files of one kind give a day's takings or a list's date, one counts. Also the rows that differed."""
+    ranked = rows[rows["kind"].isin(["daily", "opening"])].sort_values(_MOST_TRUSTED_FIRST, kind="stable")
+    is_daily = ranked["kind"] == "daily"
+    same = ranked.groupby(["segment", "unit", ranked["date"].where(is_daily)], dropna=False)
+    kept = same[["gross", "date", "weekend", "source"]].transform("first")
+    differs = (ranked["source"] != kept["source"]) & np.where(
+        is_daily,
+        (ranked["gross"] / kept["gross"] - 1).abs() > DISAGREEMENT,
+        ranked["date"].notna() & (ranked["weekend"] != kept["weekend"]),
+    )
+    reasons = [
+        f"{theirs.gross:,.0f} on {theirs.date:%F}; kept {ours.gross:,.0f} on {ours.date:%F} from {ours.source}"
+        for theirs, ours in zip(ranked[differs].itertuples(), kept[differs].itertuples(), strict=True)
+    ]
+    return rows.drop(ranked.index[differs]), ranked[differs].assign(kind="disagreement", reason=reasons)
+
+
+def describe_segments(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row a segment. `first_day` is null unless the segment shows when its release began."""
+    segments = rows.drop_duplicates("segment").set_index("segment")
+    grouped = rows.groupby("segment")
+    segments[FACTS] = grouped[FACTS].first()
+    segments["last"] = grouped["when"].max()
+
+    counted = (
+        rows[(rows["kind"] == "daily") & (rows["age"] >= 1)].drop_duplicates("segment").set_index("segment")
+    )
+    # Mojo counts some runs from an advance screening; a total no larger than the day's shows the true start.
+    age = counted["age"].mask(
+        (counted["to_date"] <= counted["gross"]) & (counted["age"] <= _LONGEST_ADVANCE_DAYS), 1
+    )
+    by_count = (counted["date"] - (age - 1) * DAY).reindex(segments.index)
+    charts = pd.MultiIndex.from_frame(rows[["market", "kind", "date"]].drop_duplicates())
+    step = np.where(segments["kind"] == "daily", 1, 7) * DAY
+    follows_a_chart = pd.MultiIndex.from_arrays(
+        [segments["market"], segments["kind"], segments["date"] - step]
+    ).isin(charts)
+    # Some dumps call every film on their first chart new.
+    counts_ages = (rows.groupby(["source", "date"])["age"].transform("max") > 1)[
+        ~rows["segment"].duplicated()
+    ].to_numpy()
+
+    holiday = (segments["date"].dt.month * 100 + segments["date"].dt.day).isin(_HOLIDAY_WEEKS)
+    allowed = np.where(
+        segments["kind"] == "weekend", np.where(holiday, _NEW_IN_HOLIDAYS, _NEW_ON_A_WEEKEND), _NEW_ON_A_DAY
+    )
+    allowed = np.where(counts_ages | follows_a_chart, allowed, _NEW_ON_A_FIRST_CHART)
+    is_new = np.where(
+        segments["to_date"].notna(),
+        segments["to_date"] <= allowed * segments["gross"],
+        follows_a_chart | counts_ages & (segments["age"] == 1),
+    ) & ~(segments["age"] > 1)
+    listed = segments["kind"].isin(["opening", "yearly"])
+    segments["first_day"] = by_count.fillna(segments["date"].where(listed | is_new))
+    segments["start"] = segments["first_day"].fillna(segments["when"])
+    return segments
+
+
+def weekend_figures(rows: pd.DataFrame, segments: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    """Each segment's weekends. Days are added up only where none is missing."""
+    columns = [
+        "segment",
+        "market",
+        "family",
+        "kind",
+        "weekend",
+        "gross",
+        "theaters",
+        "unit",
+        "estimated",
+        "to_date",
+        "known_on",
+        "source",
+        "line",
+    ]
+    is_daily = rows["kind"] == "daily"
+    days = rows.loc[is_daily & (rows["date"] >= rows["weekend"]), [*columns, "date"]]
+    days = days.drop_duplicates(["segment", "unit", "date"])
+    grouped = days.groupby(["segment", "unit", "weekend"], sort=False)
+    first, last = (
+        days.drop_duplicates(["segment", "unit", "weekend"], keep=end) for end in ("first", "last")
+    )
+    last = last.set_index(["segment", "unit", "weekend"]).reindex(grouped.size().index).set_axis(first.index)
+    total, count = grouped["gross"].sum().to_numpy(), grouped.size().to_numpy()
+
+    begins = np.fmax(first["weekend"], look_up(first["segment"], segments["first_day"]))
+    ends = (
+        first["weekend"] + (look_up(first["market"], markets.set_index("market")["weekend_days"]) - 1) * DAY
+    )
+    whole = count >= (ends - begins).dt.days + 1
+    # A later running total has the actuals for days that were first published as estimates.
+    by_totals = last["to_date"] - (first["to_date"] - first["gross"])
+    corrected = (by_totals / total).between(1 - _LARGEST_CORRECTION, 1 + _LARGEST_CORRECTION) & grouped[
+        "estimated"
+    ].any().to_numpy()
+    summed = first.assign(
+        gross=by_totals.where(corrected, total),
+        theaters=grouped["theaters"].max().to_numpy(),
+        to_date=last["to_date"],
+        known_on=grouped["known_on"].max().to_numpy(),
+        estimated=last["estimated"].where(corrected, grouped["estimated"].any().to_numpy()),
+    )
+    return pd.concat(
+        [rows.loc[~is_daily & rows["gross"].notna(), columns], summed.loc[whole, columns]], ignore_index=True
+    )

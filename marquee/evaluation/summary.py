@@ -1,0 +1,95 @@
+"""The backtest's errors, beside baselines and professionals."""
+
+import numpy as np
+import pandas as pd
+
+from marquee.evaluation.backtest import HORIZONS
+from marquee.evaluation.metrics import errors_by
+from marquee.sources.files.calendar import DEFAULT_MARKET
+from marquee.sources.titles import title_keys
+from marquee.tables.forecasts import BACKTEST_SUMMARY
+
+# Features and settings were chosen on 2012-2016 and 2022-2023.
+PERIODS = ((2012, 2016), (2017, 2019), (2020, 2021), (2022, 2024))
+_SLICE = ["market", "period", "size", "days_ahead", "theaters_known", "sample", "model"]
+
+
+def summarize(backtest: pd.DataFrame, releases: pd.DataFrame, professional: pd.DataFrame) -> pd.DataFrame:
+    """Errors by market, period, size and horizon. Within a `sample`, every model is scored on the same films."""
+    if backtest.empty:
+        return BACKTEST_SUMMARY.empty()
+    years = backtest["release_date"].dt.year
+    rows = backtest.assign(
+        period=years.map({year: _period(year) for year in years.unique()}),
+        size=np.where(backtest["wide"], "wide", "limited"),
+        marquee=backtest["forecast"],
+    )
+    known = releases.set_index("release_id")[["weekend", "mojo_id", "expert_forecast"]]
+    rows = rows.join(known, on="release_id")
+    experts = rows[rows["expert_forecast"].notna() & (rows["days_ahead"] == 1) & rows["theaters_known"]]
+    # The first year has too little history behind it to be a fair test.
+    experts = experts[
+        experts["release_date"].dt.year > experts.groupby("market")["release_date"].transform("min").dt.year
+    ]
+    samples = [
+        _by_model(rows, "all", {}),
+        _by_model(
+            rows.dropna(subset="daily_regression"),
+            "with daily views",
+            {"daily_regression": "daily regression"},
+        ),
+        _by_model(_as_one_period(experts).assign(size="all"), "experts", {"expert_forecast": "experts"}),
+        *(
+            _by_model(_as_one_period(each), str(name), {"theirs": str(name)})
+            for name, each in _beside(rows, professional).groupby("forecaster")
+        ),
+    ]
+    return errors_by(pd.concat(samples), _SLICE)
+
+
+def _period(year: int) -> str:
+    first = (
+        year - (year - PERIODS[0][0]) % 5 if year < PERIODS[0][0] else year - (year - PERIODS[-1][1] - 1) % 3
+    )
+    first, last = next(
+        (span for span in PERIODS if span[0] <= year <= span[1]),
+        (first, first + (4 if year < PERIODS[0][0] else 2)),
+    )
+    return f"{first}-{last}"
+
+
+def _as_one_period(rows: pd.DataFrame) -> pd.DataFrame:
+    years = rows["release_date"].dt.year.groupby(rows["market"])
+    return rows.assign(
+        period=years.transform("min").astype("str") + "-" + years.transform("max").astype("str")
+    )
+
+
+def _by_model(rows: pd.DataFrame, sample: str, others: dict[str, str]) -> pd.DataFrame:
+    kept = rows[[*_SLICE[:5], "actual"]].assign(sample=sample)
+    models = [kept.assign(model="marquee", **rows[["forecast", "low", "high"]])]
+    models += [
+        kept.assign(model=name, forecast=rows[column])
+        for column, name in ({"theaters_only": "theaters only"} | others).items()
+    ]
+    return pd.concat(models).dropna(subset="forecast")
+
+
+def _beside(rows: pd.DataFrame, professional: pd.DataFrame) -> pd.DataFrame:
+    """Wide three-day openings beside each professional forecast, at our nearest horizon that knows no more."""
+    theirs = professional[~professional["holiday_weekend"]].rename(
+        columns={"forecast": "theirs", "days_ahead": "lead"}
+    )
+    lead = np.take(HORIZONS, np.minimum(np.searchsorted(HORIZONS, theirs["lead"]), len(HORIZONS) - 1))
+    theirs = theirs.assign(
+        days_ahead=lead, theaters_known=lead == 1, name=theirs["mojo_id"].fillna(title_keys(theirs["title"]))
+    )
+    ours = rows[rows["wide"] & (rows["market"] == DEFAULT_MARKET) & rows["weekend"].isin(theirs["weekend"])]
+    ours = pd.concat([ours.assign(name=ours["mojo_id"]), ours.assign(name=title_keys(ours["title"]))])
+    on = ["name", "weekend", "days_ahead", "theaters_known"]
+    paired = ours.merge(theirs[[*on, "forecaster", "theirs"]], on=on, validate="many_to_many")
+    return paired.assign(
+        days_ahead=paired["days_ahead"].where(
+            paired.groupby("forecaster")["days_ahead"].transform("nunique") == 1
+        )
+    )

@@ -1,0 +1,151 @@
+"""Everything that features are drawn from. `History.as_of` is the only way to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from marquee.catalog.grosses import WEEKEND, latest_revisions, usually_known_on
+from marquee.catalog.merging import usual_units
+from marquee.errors import MarqueeError
+from marquee.features.daily_views import DailyViews
+from marquee.features.facts import company_keys, with_film_facts
+from marquee.features.known import Known
+from marquee.features.sequels import title_stems
+from marquee.features.timeline import Timeline
+from marquee.frames import has_rows
+from marquee.storage.store import Store
+from marquee.tables import catalog, raw
+from marquee.tables.schema import Table
+
+HISTORY_TABLES = (
+    raw.MARKETS,
+    catalog.RELEASES,
+    catalog.GROSSES,
+    catalog.FILMS,
+    catalog.PAGEVIEWS,
+    raw.OSCARS,
+)
+_DATED_BY = {
+    catalog.GROSSES: "known_on",
+    catalog.SIGNALS: "known_on",
+    raw.OSCARS: "known_on",
+    catalog.PAGEVIEWS: "date",
+}
+_SETTLED = -1
+_FIGURE = ["release_id", "date"]
+
+
+def read_weekend_grosses(store: Store) -> pd.DataFrame:
+    """Three quarters of `grosses` are days, which no feature draws on."""
+    columns = [name for name in catalog.GROSSES.names if name not in ("title", "year", "source")]
+    return store.read(catalog.GROSSES, columns, {"period": [WEEKEND]})
+
+
+def facts_as_of(table: Table, rows: pd.DataFrame, day: date) -> pd.DataFrame:
+    """The rows of a table of dated facts that stood on the day."""
+    if table not in _DATED_BY:
+        raise MarqueeError(f"Only {', '.join(each.name for each in _DATED_BY)} can be shown as of a day.")
+    known = rows[rows[_DATED_BY[table]] <= pd.Timestamp(day)]
+    return (latest_revisions(known) if table is catalog.GROSSES else known).reset_index(drop=True)
+
+
+@dataclass
+class History:
+    """The catalog's tables, with all that came later. Titles, dates and credits count as announced ahead."""
+
+    markets: pd.DataFrame
+    market_units: pd.DataFrame
+    releases: pd.DataFrame
+    grosses: pd.DataFrame
+    films: pd.DataFrame
+    pageviews: pd.DataFrame
+    oscars: pd.DataFrame
+
+    @classmethod
+    def read(cls, store: Store) -> "History":
+        releases = store.read(catalog.RELEASES)
+        return cls(
+            store.read(raw.MARKETS),
+            usual_units(releases),
+            releases,
+            read_weekend_grosses(store),
+            store.read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"]),
+            store.read(catalog.PAGEVIEWS),
+            store.read(raw.OSCARS),
+        )
+
+    def as_of(self, day: date | pd.Series, announced: pd.DataFrame | None = None) -> Known:
+        """What was known on a day, or on each film's own day, by the film's label.
+
+        Where figures came late, days go together only as `each_as_of` batches them.
+        `announced` holds films to come that the catalog lacks.
+        """
+        days = day if isinstance(day, pd.Series) else pd.Series([pd.Timestamp(day)])
+        (revision,) = set(self._revision(days)) or {_SETTLED}
+        timeline = self._settled if revision == _SETTLED else self._timeline(self._before_revision(revision))
+        asked = day if isinstance(day, pd.Series) else pd.Timestamp(day)
+        return Known(asked, timeline, self.pageviews, lambda: self._daily_views, self.oscars, announced)
+
+    def each_as_of(
+        self, films: pd.DataFrame, announced: pd.DataFrame | None = None
+    ) -> Iterator[tuple[pd.DataFrame, Known]]:
+        """The films in as few batches as may be, each with what was known on its films' `as_of` days."""
+        for rows in [rows for _, rows in films.groupby(self._revision(films["as_of"]))] or [films]:
+            yield rows, self.as_of(rows["as_of"], announced)
+
+    def _revision(self, days: pd.Series) -> pd.Series:
+        """Days share a number if the weekends before them had the same figures, late or corrected ones included."""
+        due = usually_known_on(self._late["date"], self._late["market"], self.markets)
+        came = self._late.groupby(_FIGURE)["known_on"].transform("max")
+        at = days.to_numpy("datetime64[us]")
+        awaited = np.searchsorted(np.sort(due), at, "right") - np.searchsorted(np.sort(came), at, "right")
+        return pd.Series(
+            np.where(awaited > 0, np.searchsorted(self._late_days, at, "right"), _SETTLED), days.index
+        )
+
+    @cached_property
+    def described(self) -> pd.DataFrame:
+        """The dated releases with their films' facts, and their figures as they were settled."""
+        rows = with_film_facts(self.releases.dropna(subset="release_date"), self.films)
+        return rows.assign(stem=title_stems(rows["title"]), distributor_key=company_keys(rows["distributor"]))
+
+    @cached_property
+    def _weekends(self) -> pd.DataFrame:
+        return self.grosses[self.grosses["period"] == WEEKEND]
+
+    @cached_property
+    def _late(self) -> pd.DataFrame:
+        """Every revision of the figures that came, or changed, later than the day after their weekend."""
+        rows = self._weekends
+        is_late = rows["known_on"] > usually_known_on(rows["date"], rows["market"], self.markets)
+        return rows[has_rows(rows[_FIGURE], rows.loc[is_late, _FIGURE])]
+
+    @cached_property
+    def _late_days(self) -> np.ndarray:
+        return np.unique(self._late["known_on"])
+
+    @cached_property
+    def _settled(self) -> Timeline:
+        return self._timeline(self._weekends)
+
+    @cached_property
+    def _daily_views(self) -> DailyViews:
+        return DailyViews(self.pageviews)
+
+    def _before_revision(self, revision: int) -> pd.DataFrame:
+        rows = self._weekends
+        on_time = rows["known_on"] <= usually_known_on(rows["date"], rows["market"], self.markets)
+        return rows[on_time | (rows["known_on"] < self._late_days[revision])]
+
+    def _timeline(self, revisions: pd.DataFrame) -> Timeline:
+        weekends, releases = latest_revisions(revisions).rename(columns={"date": "weekend"}), self.described
+        if len(revisions) < len(self._weekends):
+            grosses = weekends.set_index(["release_id", "weekend"])["gross"]
+            for gross, weekend in [("opening_gross", "weekend"), ("wide_gross", "wide_weekend")]:
+                then = grosses.reindex(pd.MultiIndex.from_frame(releases[["release_id", weekend]])).to_numpy()
+                releases = releases.assign(**{gross: then})
+        return Timeline(self.markets, self.market_units, releases, weekends)

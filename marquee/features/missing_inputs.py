@@ -1,0 +1,58 @@
+"""Features as they would be if some facts were not given."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from marquee.features.groups import GROUPS
+
+_FROM_THE_FILMS_RECORD = {
+    "budget", "genres", "rating", "runtime", "original_language", "premiere", "cast", "director", "companies"
+}  # fmt: skip
+_FROM_ANY_CALENDAR = {"title", "series", "release_date", "market", "theaters"}
+_OFTEN_MISSING = {"budget", "companies", "distributor"}
+_SHARE_WITHOUT_RECORD, _SHARE_OFTEN_MISSING, _SHARE_SELDOM_MISSING = 0.3, 0.5, 0.05
+# Columns of other groups that go with one.
+_ALSO_LOST = {"theaters": ["wide"], "distributor": ["width_beyond_distributor"]}
+
+
+def without(features: pd.DataFrame, groups: Iterable[str]) -> pd.DataFrame:
+    masked = features.copy()
+    masked.loc[:, [name for group in groups for name in columns_lost_with(group)]] = np.nan
+    return masked
+
+
+def columns_lost_with(group: str) -> list[str]:
+    return [*GROUPS[group].columns, *_ALSO_LOST.get(group, [])]
+
+
+def title_only(features: pd.DataFrame) -> pd.DataFrame:
+    return without(
+        features, [name for name, group in GROUPS.items() if not set(group.inputs) <= _FROM_ANY_CALENDAR]
+    )
+
+
+def with_random_gaps(features: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """A copy with the gaps that users' calendars have, so that a model cannot read a gap as a flop."""
+    random = np.random.default_rng(seed)
+    values = features.to_numpy(dtype=float, copy=True)
+    no_record = random.random(len(features)) < _SHARE_WITHOUT_RECORD
+    from_record = [name for name, group in GROUPS.items() if set(group.inputs) <= _FROM_THE_FILMS_RECORD]
+    for name in (*from_record, "distributor"):
+        share = _SHARE_OFTEN_MISSING if set(GROUPS[name].inputs) <= _OFTEN_MISSING else _SHARE_SELDOM_MISSING
+        rows = (random.random(len(features)) < share) | no_record & (name in from_record)
+        values[np.ix_(rows, features.columns.isin(columns_lost_with(name)))] = np.nan
+    return pd.DataFrame(values, features.index, features.columns)
+
+
+def share_missing(features: pd.DataFrame) -> pd.Series:
+    return features[["log_budget", "is_drama", "cast_stardom", "distributor_size"]].isna().mean(axis=1)
+
+
+def wide_or_assumed(past: pd.DataFrame, openings: pd.Series) -> pd.Series:
+    """For one market's past releases: one with no theater count has the scale whose openings are nearer its own."""
+    sizes = np.log(openings)
+    wide, limited = (sizes[past["wide"] == flag].median() for flag in (1, 0))
+    assumed = sizes > (wide + limited) / 2 if wide > limited else pd.Series(np.isnan(limited), past.index)
+    return past["wide"].fillna(assumed.astype(float))

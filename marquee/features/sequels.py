@@ -1,0 +1,36 @@
+"""What a title says about being one part of several."""
+
+import re
+
+import pandas as pd
+
+from marquee.sources.titles import title_key, title_keys
+
+_PART_NUMBER = r"(?:[2-9]|II|III|IV|V|VI)"
+# In Chinese the number is glued to the name, and 之 begins a subtitle.
+_CLOSING_NUMBER = re.compile(r"(?<![\d.])(?:[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV))\s*(?:[:：之].*)?$")
+_SUBTITLE = re.compile(r":| [-–] | and the ")
+_INSTALMENT = re.compile(
+    r"( (part|volume|chapter|episode))? \d{1,2}( .*)?$| (3d|movie|returns|reloaded|rises|begins)$"
+)
+
+
+def has_part_number(titles: pd.Series, *, anywhere: bool = False) -> pd.Series:
+    """As a later word, or announced by Part, Vol or Chapter. With `anywhere`, the bare number in any place."""
+    pattern = rf"\b{_PART_NUMBER}\b" if anywhere else rf"\s{_PART_NUMBER}\b|\b(?:Part|Vol|Chapter)\b"
+    return titles.str.contains(pattern)
+
+
+def split_closing_number(titles: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The key of what stands before a number that closes the title or its main part, and whether there is one."""
+    before = title_keys(titles.str.replace(_CLOSING_NUMBER, "", regex=True)).replace("", None)
+    return before, titles.str.contains(_CLOSING_NUMBER)
+
+
+def title_stems(titles: pd.Series) -> pd.Series:
+    """The title without its subtitle or number, which the parts of a franchise tend to share."""
+    stems = {
+        title: _INSTALMENT.sub("", title_key(_SUBTITLE.split(title)[0] or title))
+        for title in titles.dropna().unique().tolist()
+    }
+    return titles.map(stems).astype("str")

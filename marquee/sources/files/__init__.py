@@ -1,0 +1,1 @@
+"""The input folder: one module for each kind of file."""

@@ -1,0 +1,31 @@
+"""Telling an unmounted disk or a mistyped folder from a change to the input."""
+
+from marquee.errors import MarqueeError
+from marquee.sources.files import inputs
+from marquee.storage.home import Settings, home_manifest
+from marquee.storage.store import Store
+from marquee.tables import raw, table_named
+
+_KINDS = [kind for kind in inputs.ALL if kind is not inputs.BENCHMARKS]  # those may lie beside the folder
+_READ_FROM_FILES = ("listed_articles", "tmdb_films", "pageview_files", "joshi_films", "tmdb_5000")
+
+
+def refuse_vanished_input(settings: Settings) -> None:
+    """A run would empty the home's tables and models, and would remember the wrong folder."""
+    if inputs.CHARTS.files(settings):
+        return
+    store, has_files = Store(settings.home), any(kind.files(settings) for kind in _KINDS)
+    if store.count(raw.CHART_ROWS) or store.damaged(raw.CHART_ROWS):
+        same_folder = home_manifest(settings.home).get("data") == str(settings.data)
+        has_market_folders = any(
+            path.is_dir() and path.parent.name.lower() == "boxoffice" for path in settings.data.glob("*/*")
+        )
+        vanished = not (has_files and same_folder and has_market_folders)
+    else:
+        vanished = not has_files and any(store.count(table_named(name)) for name in _READ_FROM_FILES)
+    if vanished:
+        raise MarqueeError(
+            f"{settings.data} has no {'box-office' if has_files else 'input'} files, though {settings.home} was "
+            "built from some. Nothing was changed. Mount the disk or name the right folder with --data; "
+            "to start afresh, name another --home."
+        )

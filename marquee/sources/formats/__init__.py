@@ -1,0 +1,1 @@
+"""Bytes, cells, headers, numbers, dates, workbooks and pages. Nothing here knows of films."""

@@ -1,0 +1,1 @@
+"""The four papers, each with its data, features, models, experiment and tables."""

@@ -1,0 +1,1 @@
+"""He and Lee: openings adjusted for the films that open beside them."""

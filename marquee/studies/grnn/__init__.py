@@ -1,0 +1,1 @@
+"""The IFOA-GRNN paper: whether a film takes more than the median."""

@@ -1,0 +1,1 @@
+"""Liao et al.: a film's revenue class before it is made."""
