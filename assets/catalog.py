@@ -1,5 +1,6 @@
 """Sources merged and matched."""
 
+import logging
 from functools import partial
 
 import pandas as pd
@@ -16,6 +17,7 @@ from marquee.storage.store import Partition
 from marquee.tables import catalog
 
 catalog_asset = partial(table_asset, group="catalog", layer="catalog")
+log = logging.getLogger("marquee")
 
 
 def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
@@ -110,6 +112,8 @@ def pageviews(
 def signals(
     listed_signals: pd.DataFrame, openings: pd.DataFrame, matches: pd.DataFrame, films: pd.DataFrame
 ) -> pd.DataFrame:
+    if names := ", ".join(sorted(listed_signals["signal"].unique())[:10]):
+        log.warning("The signals (%s) are stored, but no forecast draws on them.", names)
     return match_signals(listed_signals, merging.with_matches(openings, matches), films)
 
 

@@ -17,6 +17,7 @@ KINDS = {
     "read_boxoffice": inputs.CHARTS,
     "read_listed_calendar": inputs.CALENDAR,
     "read_articles": inputs.ARTICLES,
+    "read_signals": inputs.SIGNALS,
     "read_overrides": inputs.OVERRIDES,
     "read_oscars": inputs.OSCARS,
     "read_tmdb": inputs.TMDB,
@@ -46,12 +47,17 @@ def read_whole(reader, folder, *arguments):
     return tables
 
 
-def merged(folder):
-    """The openings, weekends and problems of an input folder."""
+def merged_charts(folder):
     markets = read_whole(read_markets, folder)
     rows, rejected = read_whole(read_boxoffice, folder, markets)
-    openings, weekends, problems = merge_charts(rows, markets)
-    return openings, weekends, pd.concat([rejected, problems])
+    charts = merge_charts(rows, markets)
+    return charts._replace(problems=pd.concat([rejected, charts.problems]))
+
+
+def merged(folder):
+    """The openings, weekends and problems of an input folder."""
+    charts = merged_charts(folder)
+    return charts.openings, charts.runs, charts.problems
 
 
 def printed(result):

@@ -26,6 +26,7 @@ def write_demo(data: Path, today: date, seed: int = 7) -> None:
     _write_flaws(data, world)
     _write_pack(data / "pageviews" / "wikipredict_data_pack.zip", world)
     _write_professionals(data / "benchmarks" / "professional_forecasts.csv", world, seed)
+    _write_previews(data / "signals" / "previews.csv", world)
     write_dumps(data, world.views[world.views["date"] >= world.today - 2 * DAY])
     write_study_inputs(data, seed)
 
@@ -231,6 +232,12 @@ def _write_professionals(path: Path, world: World, seed: int) -> None:
             }
         ),
     )
+
+
+def _write_previews(path: Path, world: World) -> None:
+    films = world.releases.query("market == 'US' and release_date < @world.today").tail(20)
+    previews = {"title": films["title"], "date": films["release_date"], "value": films["gross"] // 9}
+    _write(path, pd.DataFrame(previews).assign(signal="previews"))
 
 
 def _write(path: Path, rows: pd.DataFrame, sep: str = ",", date_format: str | None = None) -> None:

@@ -55,7 +55,7 @@ def with_extra(features: pd.DataFrame, extra: pd.DataFrame) -> pd.DataFrame:
         extra = extra.reset_index()
     if not isinstance(extra, pd.DataFrame) or "release_id" not in extra:
         raise MarqueeError(
-            'extra must be a DataFrame with a release_id column, as in Marquee.table("releases").'
+            'extra must be a DataFrame with a release_id column, as in Marquee.table("features").'
         )
     key = [name for name in FEATURES.key if name in extra]
     own = extra.columns.drop(key)
@@ -71,11 +71,13 @@ def with_extra(features: pd.DataFrame, extra: pd.DataFrame) -> pd.DataFrame:
     unused = extra.loc[~extra["release_id"].isin(features["release_id"]), "release_id"].unique()
     if len(unused) == extra["release_id"].nunique(dropna=False):
         raise MarqueeError(
-            'No release_id of extra is an opening of this market. See Marquee.table("releases").'
+            'No release_id of extra has features in this market. See Marquee.table("features").'
         )
     if len(unused):
         log.warning(
-            "%d releases of extra are no openings of this market, such as %s.", len(unused), unused[0]
+            "Not used: %d releases of extra, such as %s, have no features in this market.",
+            len(unused),
+            unused[0],
         )
     return features.merge(extra, how="left", on=key, validate="many_to_one")
 

@@ -37,10 +37,12 @@ class WithRanges(RangedEstimator):
         self.own_inputs_ = own_columns(rows)
         self.level_ = rows["level"].iloc[rows["release_date"].argmax()]
         sizes = np.log(rows["actual"]) - rows["level"] + self.level_
-        self.regressors_ = {
-            counted: self._new_regressor().fit(self._inputs(own, counted), sizes[own.index])
-            for counted, own in rows.groupby(_is_counted(rows))
-        }
+        self.regressors_, self.never_known_ = {}, {}
+        for counted, own in rows.groupby(_is_counted(rows)):
+            inputs = self._inputs(own, counted)
+            # Some regressors that take nulls still refuse a column of nothing else.
+            blank = self.never_known_[counted] = dict.fromkeys(inputs.columns[inputs.isna().all()], 0.0)
+            self.regressors_[counted] = self._new_regressor().fit(inputs.assign(**blank), sizes[own.index])
         return self
 
     def trials(self, unseen: pd.DataFrame) -> pd.DataFrame:
@@ -76,7 +78,8 @@ class WithRanges(RangedEstimator):
         sizes = pd.Series(np.nan, rows.index)
         # A market's first films may all lack a count, and then no regressor has learnt from one.
         for counted, own in rows.groupby(_is_counted(rows) & (True in self.regressors_)):
-            sizes[own.index] = np.ravel(self.regressors_[counted].predict(self._inputs(own, counted)))
+            inputs = self._inputs(own, counted).assign(**self.never_known_[counted])
+            sizes[own.index] = np.ravel(self.regressors_[counted].predict(inputs))
         return sizes - self.level_ + rows["level"]
 
     def _inputs(self, rows: pd.DataFrame, counted: object) -> pd.DataFrame:
@@ -90,7 +93,7 @@ class WithRanges(RangedEstimator):
             first = first[0]
         # A scaler lets nulls through to a step that may not take them, so only an imputer settles a pipeline.
         takes_nulls = get_tags(regressor).input_tags.allow_nan or "Imputer" in type(first).__name__
-        filler = SimpleImputer(strategy="median", keep_empty_features=True).set_output(transform="pandas")
+        filler = SimpleImputer(strategy="median").set_output(transform="pandas")
         return regressor if takes_nulls else make_pipeline(filler, regressor)
 
 

@@ -1,5 +1,7 @@
 """The level of a range, and its ends among weighted outcomes."""
 
+from numbers import Real
+
 import numpy as np
 
 from marquee.errors import MarqueeError
@@ -12,12 +14,12 @@ _ROUNDING = 1e-9
 
 def as_share(level: float) -> float:
     """A level may be given as a share or in per cent."""
-    share = level / 100 if level > 1 else level
+    share = (level / 100 if level > 1 else level) if isinstance(level, Real) else 0
     if not 0 < share <= _WIDEST:
         raise MarqueeError(
-            f"A range's level is above 0 and at most {_WIDEST:.0%}: give 0.8 or 80, not {level}."
+            f"A range's level is above 0 and at most {_WIDEST:.0%}: give 0.8 or 80, not {level!r}."
         )
-    return share
+    return float(share)
 
 
 def central_range(outcomes: np.ndarray, weights: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:

@@ -6,20 +6,18 @@ import sys
 
 import pandas as pd
 import pytest
-from sklearn.base import clone
 
 from marquee.api import Marquee
 from marquee.errors import MarqueeError, NotEnoughData
-from marquee.features.table import FEATURES
 from marquee.forecasting.ledger import days_entries, score_ledger
 from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.forecasting.training import train_forecaster
-from marquee.models.forecaster import Forecaster
-from marquee.models.trained import Trained
+from marquee.sources.files.markets import built_in_markets
 from marquee.tables.catalog import CALENDAR, RELEASES
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, FORECASTER, FORECASTS
 from tests.conftest import DEMO_DAY
 from tests.helpers import printed, rows_of, write
+from tests.small_history import small_features
 
 CALENDAR_FILE = """
     title,release_date,market,theaters,distributor,budget
@@ -125,17 +123,8 @@ def test_reading_commands_do_not_import_dagster(demo_home):
     )
 
 
-def test_the_estimator_fits_alone_stores_itself_and_widens_with_the_level(engine):
-    rows = engine.store.read(FEATURES, where={"market": ["US"], "year": [2021, 2022]})
-    model = clone(Forecaster(rounds=60)).fit(rows, rows["actual"])
-    assert (
-        Trained.from_json(model.trained_.to_json()).predict_range(rows)["forecast"] == model.predict(rows)
-    ).all()
-    assert (model.predict_range(rows, 0.95)["high"] > model.predict_range(rows, 0.5)["high"]).all()
-
-
-def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build(engine):
-    features = engine.store.read(FEATURES, where={"market": ["JP"], "year": [2021, 2022, 2023]})
+def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build():
+    features = small_features()
     before = train_forecaster(features[features["known_on"] < "2023-09-01"], FORECASTER.empty())
     after = train_forecaster(features, before)
     pd.testing.assert_frame_equal(after, train_forecaster(features, FORECASTER.empty()))
@@ -150,7 +139,7 @@ def test_the_ledger_keeps_what_it_said(engine, monkeypatch):
     pd.testing.assert_frame_equal(days_entries(engine, day, find_shortfalls(engine.store, day)), said)
 
 
-def test_the_scorecard_tells_scored_moved_cancelled_and_pending(engine):
+def test_the_scorecard_tells_scored_moved_cancelled_and_pending():
     def films(table, titles, day, **more):
         return rows_of(table, title=titles, release_date=day, market="US", **more)
 
@@ -162,9 +151,9 @@ def test_the_scorecard_tells_scored_moved_cancelled_and_pending(engine):
         ],
         ignore_index=True,
     )
-    opened = films(RELEASES, ["Out"], "2020-01-08", opening_gross=100, unit="USD")
+    opened = films(RELEASES, ["Out"], "2020-01-08", unit="USD").assign(actual=100.0)
     card = score_ledger(
-        ledger, opened, films(CALENDAR, ["Moved", "Due"], ["2020-05-01", "2020-01-10"]), engine.markets
+        ledger, opened, films(CALENDAR, ["Moved", "Due"], ["2020-05-01", "2020-01-10"]), built_in_markets()
     )
     assert card["status"].tolist() == ["scored", "moved", "cancelled", "pending", "pending"]
     assert card["error"].dropna().tolist() == pytest.approx([0.2])

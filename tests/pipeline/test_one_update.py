@@ -121,7 +121,7 @@ def clean_build(settings, stages):
         for table, rows in zip(recipe.tables, result if len(recipe.tables) > 1 else [result], strict=True):
             rows = table.conform(rows).sort_values(list(table.partition_by), kind="stable", ignore_index=True)
             tables[table.name] = rows
-            if table.name == "openings":
+            if table.name in ("openings", "grosses"):
                 store.write(table, rows)
     return tables
 

@@ -7,12 +7,12 @@ import pytest
 
 from marquee.catalog.matching import match_releases
 from marquee.catalog.merging import merge_articles, merge_pageviews, usual_units, with_matches
-from marquee.evaluation.backtest import run_backtest
+from marquee.evaluation.backtest import backtest
 from marquee.evaluation.summary import summarize
 from marquee.features.build import past_features
 from marquee.features.history import History
 from marquee.features.table import FEATURES
-from marquee.forecasting.training import train_forecaster
+from marquee.models.forecaster import Forecaster
 from marquee.sources.files.articles import read_articles
 from marquee.sources.files.benchmarks import read_professional_forecasts
 from marquee.sources.files.markets import built_in_markets
@@ -20,12 +20,11 @@ from marquee.sources.files.oscars import read_oscars
 from marquee.sources.files.pageviews import read_pageview_files
 from marquee.sources.files.tmdb import read_tmdb
 from marquee.studies.pageviews.experiment import pageviews_study
-from marquee.studies.pageviews.tables import CUMULATIVE_VIEWS
 from marquee.tables.catalog import ARTICLES, OPENINGS, RELEASES
-from marquee.tables.forecasts import FORECASTER
+from marquee.tables.forecasts import BACKTEST
 from marquee.tables.live import FORMER_TITLES
 from marquee.tables.raw import OVERRIDES
-from tests.helpers import merged, read_whole, rows_of
+from tests.helpers import merged, merged_charts, read_whole, rows_of
 
 pytestmark = pytest.mark.real_data
 
@@ -46,17 +45,17 @@ def sources(shared):
 @pytest.fixture(scope="module")
 def history(shared, sources):
     counts, _, catalog = sources
-    openings, weekends, _ = merged(shared / "data")
+    openings, _, grosses, _ = merged_charts(shared / "data")
     releases = RELEASES.conform(with_matches(openings, match_releases(openings, *catalog)))
     pageviews = merge_pageviews(FORMER_TITLES.empty(), counts)
     return History(
         catalog[0],
+        usual_units(releases),
         releases,
-        weekends,
+        grosses,
         catalog[2],
         pageviews,
         read_whole(read_oscars, shared / "data"),
-        usual_units(releases),
     )
 
 
@@ -137,10 +136,8 @@ def test_the_forecaster_beats_theaters_alone_with_an_honest_range(shared, histor
     features = FEATURES.conform(
         past_features(history.releases.query("market == 'US' and 2013 <= year <= 2019"), history)
     )
-    backtest = run_backtest(
-        features, train_forecaster(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty()
-    )
-    summary = summarize(backtest, history.releases, read_whole(read_professional_forecasts, shared))
+    tested = BACKTEST.pad(backtest(Forecaster(), features, horizons=[1], years=range(2017, 2020)))
+    summary = summarize(tested, history.releases, read_whole(read_professional_forecasts, shared))
     rows = summary.query(
         "period == '2017-2019' and size == 'wide' and days_ahead == 1 and theaters_known"
     ).set_index(["sample", "model"])

@@ -5,7 +5,6 @@ from pathlib import Path
 import dagster as dg
 import pandas as pd
 import pytest
-from pipelines.update import QUIET
 
 import assets.studies
 from marquee.storage.home import Settings
@@ -15,6 +14,8 @@ from marquee.studies.grnn.tables import GRNN_CONVERGENCE, GRNN_MODELS
 from marquee.studies.stacking.tables import STACKING_CONFUSION, STACKING_CONTRIBUTIONS
 from marquee.tables.catalog import RELEASES
 from pipelines.definitions import build_definitions
+from pipelines.driver import QUIET
+from tests.helpers import rows_of
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def home(study_data, chinese_films, tmp_path_factory):
     settings = Settings(study_data, tmp_path_factory.mktemp("study-home"))
     releases = chinese_films.assign(market="CN", unit="CNY", release_id=chinese_films["title"])
     for year, rows in releases.groupby("year"):
-        Store(settings.home).write(RELEASES, RELEASES.conform(rows), ("CN", str(year)))
+        Store(settings.home).write(RELEASES, rows_of(RELEASES, rows), ("CN", str(year)))
     definitions = build_definitions(settings)
     keys = {key for each in dg.load_assets_from_modules([assets.studies]) for key in each.keys}
     for stage in ("ingest", "models"):

@@ -64,7 +64,7 @@ def _pairs(kinds: pd.DataFrame, weeks_back: int) -> tuple[np.ndarray, ...]:
     """Each kind, a kind that opened `weeks_back` earlier, and the Jaccard similarity of their genres."""
     pairs = kinds.merge(kinds.assign(week=kinds["week"] + weeks_back), on="week", validate="many_to_many")
     one, other = pairs["kind_x"].to_numpy(), pairs["kind_y"].to_numpy()
-    flags = kinds["genres"].str.get_dummies("|").to_numpy(bool)
+    flags = kinds["genres"].str.get_dummies("|").drop(columns="", errors="ignore").to_numpy(bool)
     # A few at a time: a user's file may name thousands of genres of its own.
     parts = np.array_split(np.arange(len(one)), len(one) * flags.shape[1] // _CELLS_AT_ONCE + 1)
     similarity = [jaccard(flags[one[at]].astype(float), flags[other[at]].astype(float)) for at in parts]

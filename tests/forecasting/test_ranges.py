@@ -1,0 +1,48 @@
+"""Ranges: their level, their ends, and how many outcomes they hold."""
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.linear_model import Ridge
+
+from marquee.errors import MarqueeError
+from marquee.models.any_regressor import WithRanges
+from marquee.models.forecaster import Forecaster
+from marquee.models.quantiles import as_share, central_range
+from marquee.models.trained import Trained
+from tests.small_history import small_features
+
+
+@pytest.mark.parametrize("level", [0, -5, 1, 99.9, 100, 800, float("nan"), "80%", None, True])
+def test_a_level_that_no_range_has_is_refused(level):
+    with pytest.raises(MarqueeError, match="level"):
+        as_share(level)
+
+
+def test_the_ends_of_a_range_follow_the_weights():
+    outcomes = np.tile(np.arange(100.0)[::-1], (2, 1))
+    weights = np.array([[0.01] * 100, [0.02] * 50 + [0] * 50])
+    assert np.column_stack(central_range(outcomes, weights, 0.8)).tolist() == [[9, 90], [54, 95]]
+
+
+@pytest.fixture(scope="module", params=[Forecaster(rounds=60), WithRanges(Ridge(30))], ids=["ours", "ridge"])
+def fitted(request):
+    past = small_features().query("year < 2023")
+    return clone(request.param).fit(past, past["actual"])
+
+
+def test_a_level_is_a_share_or_per_cent_and_a_higher_one_widens_the_range(fitted):
+    rows = small_features().query("year == 2023")
+    half, usual, nearly_all = (fitted.predict_range(rows, level) for level in (50, 0.8, 95))
+    assert fitted.predict_range(rows, 80).equals(usual)
+    assert (usual["forecast"] == fitted.predict(rows)).all()
+    assert ((nearly_all["low"] < half["low"]) & (half["low"] <= usual["forecast"])).all()
+    assert ((nearly_all["high"] > half["high"]) & (usual["high"] > usual["forecast"])).all()
+    assert 0.65 < rows["actual"].between(usual["low"], usual["high"]).mean() < 0.97
+
+
+def test_a_stored_forecaster_forecasts_the_same():
+    rows = small_features()
+    model = Forecaster(rounds=30).fit(rows, rows["actual"])
+    stored = Trained.from_json(model.by_market_["US"].trained_.to_json())
+    assert stored.predict_range(rows).equals(model.predict_range(rows))
