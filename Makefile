@@ -4,7 +4,7 @@ PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 DEBIAN := chromium postgresql virtuoso-opensource-7-bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo install test test-services lint wheel-check bench docs
+.PHONY: demo install test test-fast test-services lint wheel-check bench docs
 
 demo: .venv/installed
 	$(BIN)/marquee demo
@@ -13,6 +13,9 @@ install: .venv/installed-dev
 
 test: install
 	$(PYTEST) -m "not services"
+
+test-fast: install
+	$(PYTEST) -m "not (services or slow or real_data)"
 
 test-services: install
 	dpkg -s $(DEBIAN) >/dev/null 2>&1 || { $(SUDO) apt-get update -qq && \

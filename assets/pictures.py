@@ -18,8 +18,8 @@ def pictures_of(
 ) -> dict[str, dg.MetadataValue]:
     """`built` holds whole tables that are not stored yet. A chart is no reason for an asset to fail."""
 
-    def read(wanted: Table) -> pd.DataFrame:
-        return built[wanted] if wanted in built else folders.store.read(wanted)
+    def read(needed: Table) -> pd.DataFrame:
+        return built[needed] if needed in built else folders.store.read(needed)
 
     label = " (generated data)" if folders.settings.input_is_generated else ""
     try:

@@ -4,23 +4,20 @@ import sys
 
 import pandas as pd
 
-from marquee.evaluation.backtest import run_backtest
+from marquee.evaluation.backtest import backtest
 from marquee.evaluation.metrics import errors_by
 from marquee.features.groups import GROUPS
 from marquee.features.missing_inputs import without
 from marquee.features.table import FEATURES
-from marquee.forecasting.training import train_forecaster
+from marquee.models.forecaster import Forecaster
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
-from marquee.studies.pageviews.tables import CUMULATIVE_VIEWS
-from marquee.tables.forecasts import FORECASTER
 
 DEVELOPMENT_YEARS = [*range(2012, 2017), 2022, 2023]
 
 
 def errors(features: pd.DataFrame) -> str:
-    rows = run_backtest(features, train_forecaster(features, FORECASTER.empty()), CUMULATIVE_VIEWS.empty())
-    rows = rows[rows["release_date"].dt.year.isin(DEVELOPMENT_YEARS)]
+    rows = backtest(Forecaster(), features, years=DEVELOPMENT_YEARS)
     found = errors_by(rows, ["days_ahead", "theaters_known"]).set_index(["days_ahead", "theaters_known"])
     return " | ".join(
         "{median_error:.1%} | {log_rmse:.3f}".format_map(found.loc[case]) for case in [(1, True), (30, False)]

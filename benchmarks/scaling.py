@@ -39,7 +39,7 @@ def steps(data: Path) -> None:
 
     markets, films = built_in_markets(), timed("film records", read_tmdb, Intake(inputs.TMDB, data))
     rows, _ = timed("reading charts", read_boxoffice, Intake(inputs.CHARTS, data), markets)
-    openings, weekends, _ = timed("merging", merge_charts, rows, markets)
+    openings, _, grosses, _ = timed("merging", merge_charts, rows, markets)
     releases = timed(
         "matching",
         match_releases,
@@ -50,7 +50,7 @@ def steps(data: Path) -> None:
         OVERRIDES.empty(),
     )
     views = read_pageview_files(Intake(inputs.PAGEVIEWS, data))[0]
-    history = History(markets, releases, weekends, films, views, OSCARS.empty(), usual_units(releases))
+    history = History(markets, usual_units(releases), releases, grosses, films, views, OSCARS.empty())
     timed("features", past_features, releases, history)
 
 

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from sklearn.linear_model import Ridge
 
 from benchmarks.inputs import write_input
 from marquee.api import Marquee
@@ -74,6 +75,7 @@ def main(source: str, folder: Path) -> None:
         ("Marquee.forecast, 200 films", lambda: api.forecast(calendar, days_ahead=3)),
         ("Marquee.explain", lambda: api.explain(title, days_ahead=3)),
         ("Marquee.what_if", lambda: api.what_if(title, days_ahead=3, theaters=1000)),
+        ("Marquee.backtest, a ridge regression", lambda: api.backtest(Ridge())),
     ]:
         started = time.perf_counter()
         call()

@@ -75,7 +75,7 @@ def plan(stages: Stages, state: State, request: Request, progress: Progress) -> 
 
 
 def due_partitions(recipe: Recipe, state: State, request: Request, first_run: bool) -> set[Partition]:
-    """Those to build, and those that Dagster must be explanation are fresh."""
+    """Those to build, and those that Dagster must be told are fresh."""
     if recipe.is_live:
         return {()} if request.online and first_run else set()
     filled = state.filled.get(recipe.scheme, [])

@@ -16,9 +16,9 @@ from marquee.tables.catalog import UNMATCHED
 _SHORTEST_FEATURE = 35
 
 
-def match_articles(wanted: pd.DataFrame, articles: pd.DataFrame) -> pd.DataFrame:
+def match_articles(to_match: pd.DataFrame, articles: pd.DataFrame) -> pd.DataFrame:
     """`article, match, candidates` for rows of `title, year, language` and perhaps `imdb_id, release_date, market`."""
-    wanted = _asked(wanted)
+    to_match = _asked(to_match)
     # An article's own "(2010 film)" is surer than the list's year.
     years = (
         articles["article"]
@@ -34,21 +34,21 @@ def match_articles(wanted: pd.DataFrame, articles: pd.DataFrame) -> pd.DataFrame
             "article",
             match_titles(rows, names[names["language"] == language]),
         )
-        for language, rows in wanted.groupby("language")
+        for language, rows in to_match.groupby("language")
     ]
     empty = pd.DataFrame(columns=["id", "match", "candidates"], dtype="str")
-    return pd.concat([empty, *found]).reindex(wanted.index).rename(columns={"id": "article"})
+    return pd.concat([empty, *found]).reindex(to_match.index).rename(columns={"id": "article"})
 
 
-def match_films(wanted: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
-    wanted = _asked(wanted)
+def match_films(to_match: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
+    to_match = _asked(to_match)
     long = films[~(films["runtime"] < _SHORTEST_FEATURE)]  # shorts share many a feature's title
     names = _names(
         long.assign(id=long["film_id"], time=in_years(long["premiere"], long["year"])),
         "title",
         "original_title",
     )
-    return _by_id(wanted, films, "film_id", match_titles(wanted, names)).rename(columns={"id": "film_id"})
+    return _by_id(to_match, films, "film_id", match_titles(to_match, names)).rename(columns={"id": "film_id"})
 
 
 def match_releases(
@@ -59,28 +59,28 @@ def match_releases(
     overrides: pd.DataFrame,
 ) -> pd.DataFrame:
     """The releases with `article, film_id`, how each was found, and `candidates`. Given ids are kept."""
-    wanted = with_language(releases, markets)
-    if "year" not in wanted:
-        wanted["year"] = wanted["release_date"].dt.year
-    given = wanted.reindex(columns=["article", "film_id"]).astype("str")
+    to_match = with_language(releases, markets)
+    if "year" not in to_match:
+        to_match["year"] = to_match["release_date"].dt.year
+    given = to_match.reindex(columns=["article", "film_id"]).astype("str")
     given["film_id"] = given["film_id"].where(given["film_id"].isin(films["film_id"]))
-    ruled = _overridden(wanted, overrides)
+    ruled = _overridden(to_match, overrides)
     named = given.fillna(ruled)
     article_ids = articles.dropna(subset="imdb_id").drop_duplicates("article").set_index("article")["imdb_id"]
     film_ids = films.set_index("film_id")["imdb_id"]
-    wanted["imdb_id"] = (
-        wanted["imdb_id"]
+    to_match["imdb_id"] = (
+        to_match["imdb_id"]
         .fillna(look_up(named["film_id"], film_ids))
         .fillna(look_up(named["article"], article_ids))
     )
 
-    article, film = match_articles(wanted, articles), match_films(wanted, films)
+    article, film = match_articles(to_match, articles), match_films(to_match, films)
     # Either match may carry the IMDb id that finds the other. A film's premiere dates it better than a list's year.
     open_to_film = (
         article["article"].isna()
         | (film["match"] != "fuzzy") & look_up(article["article"], article_ids).notna()
     )
-    from_film = wanted.assign(imdb_id=look_up(film["film_id"], film_ids).where(open_to_film))
+    from_film = to_match.assign(imdb_id=look_up(film["film_id"], film_ids).where(open_to_film))
     for language, rows in from_film.groupby("language"):
         article.loc[rows.index] = _by_id(
             rows,
@@ -88,7 +88,7 @@ def match_releases(
             "article",
             article.loc[rows.index].rename(columns={"article": "id"}),
         ).to_numpy()
-    from_article = wanted.assign(
+    from_article = to_match.assign(
         imdb_id=look_up(article["article"], article_ids).where(film["match"] != "exact")
     )
     film = _by_id(from_article, films, "film_id", film.rename(columns={"film_id": "id"})).rename(
@@ -96,7 +96,7 @@ def match_releases(
     )
 
     matched = releases.assign(
-        by_title=wanted["imdb_id"].isna() & named.isna().all(axis=1),
+        by_title=to_match["imdb_id"].isna() & named.isna().all(axis=1),
         candidates=article["candidates"].where(named["article"].isna()),
     )
     for name, found, how in [("article", article, "article_match"), ("film_id", film, "film_match")]:
@@ -131,38 +131,38 @@ def list_unmatched(matches: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _asked(wanted: pd.DataFrame) -> pd.DataFrame:
-    optional = wanted.reindex(columns=["release_date", "imdb_id", "market"]).astype(
+def _asked(to_match: pd.DataFrame) -> pd.DataFrame:
+    optional = to_match.reindex(columns=["release_date", "imdb_id", "market"]).astype(
         {"release_date": "datetime64[us]", "imdb_id": "str"}
     )
-    time = in_years(optional["release_date"], wanted["year"])
-    return wanted.reindex(columns=["title", "language"]).assign(
+    time = in_years(optional["release_date"], to_match["year"])
+    return to_match.reindex(columns=["title", "language"]).assign(
         time=time, imdb_id=optional["imdb_id"], market=optional["market"].astype("str").fillna("")
     )
 
 
 def _names(candidates: pd.DataFrame, name: str, others: str) -> pd.DataFrame:
-    kept = candidates.filter(["id", "time", "language"])
+    identities = candidates.filter(["id", "time", "language"])
     also = (
         candidates.loc[candidates[others].notna() & (candidates[others] != candidates[name]), others]
         .str.split("|")
         .explode()
     )
-    return kept.join(
+    return identities.join(
         pd.concat([candidates[name], also.astype("str")]).rename("name"), how="inner"
     ).reset_index(drop=True)
 
 
 def _by_id(
-    wanted: pd.DataFrame, candidates: pd.DataFrame, column: str, by_title: pd.DataFrame
+    to_match: pd.DataFrame, candidates: pd.DataFrame, column: str, by_title: pd.DataFrame
 ) -> pd.DataFrame:
     """An IMDb id overrules the title, unless the title's match has that id too."""
     known = candidates.dropna(subset="imdb_id")
-    ids = look_up(wanted["imdb_id"], known.drop_duplicates("imdb_id").set_index("imdb_id")[column]).astype(
+    ids = look_up(to_match["imdb_id"], known.drop_duplicates("imdb_id").set_index("imdb_id")[column]).astype(
         "str"
     )
     theirs = look_up(by_title["id"], known.drop_duplicates(column).set_index(column)["imdb_id"]).astype("str")
-    overruled = (theirs != wanted["imdb_id"]) & (ids.notna() | theirs.notna() & wanted["imdb_id"].notna())
+    overruled = (theirs != to_match["imdb_id"]) & (ids.notna() | theirs.notna() & to_match["imdb_id"].notna())
     return pd.DataFrame(
         {
             "id": by_title["id"].mask(overruled, ids),
@@ -172,12 +172,15 @@ def _by_id(
     )
 
 
-def _overridden(wanted: pd.DataFrame, overrides: pd.DataFrame) -> pd.DataFrame:
+def _overridden(to_match: pd.DataFrame, overrides: pd.DataFrame) -> pd.DataFrame:
     """Each release's override. A line that names the market or year beats one that does not; then the later line."""
     if overrides.empty:
-        return pd.DataFrame(index=wanted.index, columns=["article", "film_id"], dtype="str")
+        return pd.DataFrame(index=to_match.index, columns=["article", "film_id"], dtype="str")
     asked = (
-        wanted[["market", "year"]].assign(key=title_keys(wanted["title"])).rename_axis("row").reset_index()
+        to_match[["market", "year"]]
+        .assign(key=title_keys(to_match["title"]))
+        .rename_axis("row")
+        .reset_index()
     )
     lines = overrides.assign(
         key=title_keys(overrides["title"]),
@@ -191,7 +194,7 @@ def _overridden(wanted: pd.DataFrame, overrides: pd.DataFrame) -> pd.DataFrame:
         pairs.sort_values(["detail", "line"])
         .groupby("row")[["article", "film_id"]]
         .last()
-        .reindex(wanted.index)
+        .reindex(to_match.index)
     )
 
 

@@ -33,8 +33,8 @@ class Backtested(BaseEstimator):
 
 def development_films(backtest: pd.DataFrame, releases: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
     """Wide US releases at the shortest horizon, by when last week's takings are known. None has reviews."""
-    wanted = backtest["wide"] & backtest["theaters_known"] & (backtest["market"] == "US")
-    rows = backtest[wanted & backtest["release_date"].dt.year.isin(DEVELOPMENT_YEARS)]
+    counted_wide = backtest["wide"] & backtest["theaters_known"] & (backtest["market"] == "US")
+    rows = backtest[counted_wide & backtest["release_date"].dt.year.isin(DEVELOPMENT_YEARS)]
     rows = rows[(rows["days_ahead"] == rows["days_ahead"].min()) & (rows["actual"] > 0)]
     genres = releases["genres"].fillna(
         releases["film_id"].map(films.set_index("film_id")["genres"]).astype("str")

@@ -66,10 +66,10 @@ def _as_one_period(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_model(rows: pd.DataFrame, sample: str, others: dict[str, str]) -> pd.DataFrame:
-    kept = rows[[*_SLICE[:5], "actual"]].assign(sample=sample)
-    models = [kept.assign(model="marquee", **rows[["forecast", "low", "high"]])]
+    outcomes = rows[[*_SLICE[:5], "actual"]].assign(sample=sample)
+    models = [outcomes.assign(model="marquee", **rows[["forecast", "low", "high"]])]
     models += [
-        kept.assign(model=name, forecast=rows[column])
+        outcomes.assign(model=name, forecast=rows[column])
         for column, name in ({"theaters_only": "theaters only"} | others).items()
     ]
     return pd.concat(models).dropna(subset="forecast")

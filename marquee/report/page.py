@@ -77,9 +77,9 @@ def _render(contents: dict[str, Any]) -> str:
 def _chart_library(cache: Path) -> str:
     """Vega, Vega-Lite and their loader as one script. Bundling takes seconds, so the home keeps it."""
     version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-    kept = cache / f"vega-lite-{version}-{metadata.version('vl-convert-python')}.js"
-    if not kept.exists():
+    cached = cache / f"vega-lite-{version}-{metadata.version('vl-convert-python')}.js"
+    if not cached.exists():
         bundle = renderer.chart_library(version)
-        with replacing(kept) as draft:
+        with replacing(cached) as draft:
             draft.write_text(bundle, encoding="utf-8")
-    return kept.read_text(encoding="utf-8")
+    return cached.read_text(encoding="utf-8")

@@ -100,11 +100,11 @@ class Store:
             partitioning=partitioning,
             partition_base_dir=str(self.root / table.name),
         )
-        wanted = ds.scalar(True)
+        condition = ds.scalar(True)
         for name, values in (where or {}).items():
             among = pa.array(values, schema.field(name).type)
-            wanted &= ds.field(name) == among[0] if len(among) == 1 else ds.field(name).isin(among)
-        rows = dataset.to_table(columns=columns and list(columns), filter=wanted)
+            condition &= ds.field(name) == among[0] if len(among) == 1 else ds.field(name).isin(among)
+        rows = dataset.to_table(columns=columns and list(columns), filter=condition)
         return table.only(rows.column_names).conform(rows.to_pandas(date_as_object=False))
 
     def read_if_whole(self, table: Table) -> pd.DataFrame:

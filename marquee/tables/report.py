@@ -1,4 +1,4 @@
-"""The record of the report that the home holds."""
+"""The table that describes the home's report."""
 
 from marquee.tables import columns as c
 from marquee.tables.schema import Column, Table

@@ -1,4 +1,4 @@
-"""What a run rebuilds, what it leaves alone, what it refuses, and what Dagster is explanation."""
+"""What a run rebuilds, what it leaves alone, what it refuses, and what Dagster is told."""
 
 import json
 import shutil
@@ -118,7 +118,7 @@ def test_a_table_that_breaks_its_schema_is_not_written_and_its_failure_does_not_
     assert (file_states(folders.home), failed(instance)) == (before, {"oscars"})
     assert not Store(folders.home).count(OSCARS)
 
-    awards.unlink()  # the stored table is fresh again, and Dagster must be explanation
+    awards.unlink()  # the stored table is fresh again, and Dagster must be told
     marquee("run")
     assert (file_states(folders.home), failed(instance)) == (before, set())
 

@@ -1,1 +1,1 @@
-"""Wikimedia's pageview dumps: from file names, through lines and kept scans, to whole days of views."""
+"""Wikimedia's pageview dumps: from file names, through lines and cached scans, to whole days of views."""

@@ -60,5 +60,5 @@ def _mention_losses(files: pd.DataFrame) -> None:
         "files not named like a dump of an hour or of a day's users": (files["status"] == "not a dump").sum(),
         "downloads not scanned for every title known now": (files["unscanned_titles"] > 0).sum(),
     }
-    if told := [f"{loss}: {count:,.0f}" for loss, count in losses.items() if count]:
-        log.warning("In the dumps, %s. See `marquee show dump_files`.", "; ".join(told))
+    if reasons := [f"{loss}: {count:,.0f}" for loss, count in losses.items() if count]:
+        log.warning("In the dumps, %s. See `marquee show dump_files`.", "; ".join(reasons))

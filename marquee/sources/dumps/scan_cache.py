@@ -50,7 +50,7 @@ class ScanCache:
         self._titles_written = False
 
     def find(self, source: str, state: str = "", needed: np.ndarray | EllipsisType = ...) -> Scan | None:
-        """The scan of this very file, if it looked for every wanted title, or for the `needed` ones."""
+        """The scan of this very file, if it looked for every target title, or for the `needed` ones."""
         scan = self.last(source)
         return (
             scan if scan and scan.state == state and (self._places(scan.titles)[needed] >= 0).all() else None
@@ -76,7 +76,7 @@ class ScanCache:
         return scan
 
     def views(self, scan: Scan) -> np.ndarray:
-        """A number for each wanted title; NaN where the scan did not look for it."""
+        """A number for each target title; NaN where the scan did not look for it."""
         with pq.ParquetFile(self._scan_path(scan.source)) as file:
             views = file.read(use_threads=False)["views"].to_numpy()
         return np.append(views, np.nan)[self._places(scan.titles)]

@@ -64,8 +64,8 @@ def archive_members(path: Path) -> Iterator[tuple[str, bytes]]:
             for count, member in enumerate(tarred):
                 if member.offset_data + member.size > MAX_UNPACKED_BYTES or count >= MAX_MEMBERS:
                     raise InputError(str(path), _TOO_LARGE)
-                wanted = member.isfile() and not _is_litter(PurePosixPath(member.name).parts)
-                if wanted and (stream := tarred.extractfile(member)):
+                is_content = member.isfile() and not _is_litter(PurePosixPath(member.name).parts)
+                if is_content and (stream := tarred.extractfile(member)):
                     yield member.name, stream.read()
 
 

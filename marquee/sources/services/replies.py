@@ -54,10 +54,10 @@ class Replies:
         """
         kept = {key: self._row(kind, key) for key in keys}
         found = {key: json.loads(zlib.decompress(row[1])) for key, row in kept.items() if row}
-        wanted = [key for key, row in kept.items() if not row or row[0] < since.isoformat()]
-        for start in progress(range(0, len(wanted), batch), kind):
+        to_ask = [key for key, row in kept.items() if not row or row[0] < since.isoformat()]
+        for start in progress(range(0, len(to_ask), batch), kind):
             with suppress(ServiceError):
-                for key, reply in ask(wanted[start : start + batch]).items():
+                for key, reply in ask(to_ask[start : start + batch]).items():
                     self.keep(kind, key, reply)
                     found[key] = reply
         return found

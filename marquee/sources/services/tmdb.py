@@ -61,7 +61,7 @@ class Tmdb:
 
         return {film: reply for film, reply in self.replies.recall(SOURCE, ids, ask, since).items() if reply}
 
-    def kept(self) -> list[Details]:
+    def cached_replies(self) -> list[Details]:
         """Every details reply that may still be held; older ones are deleted."""
         self.replies.forget(SOURCE, before=self.replies.day - KEPT_FOR)
         return [reply for reply in self.replies.all(SOURCE).values() if reply]

@@ -29,12 +29,12 @@ def update_articles(
 ) -> tuple[pd.DataFrame, list[Item]]:
     """The live articles with the releases' own added, and the Wikidata items of those."""
     frames, items = [stored[~stored["language"].isin(releases["language"])]], []
-    for language, wanted in releases.groupby("language", sort=False):
+    for language, in_language in releases.groupby("language", sort=False):
         own = stored[stored["language"] == language]
         if scope.years:
-            own = _with_year_lists(services, language, wanted["year"], own)
+            own = _with_year_lists(services, language, in_language["year"], own)
         found, films = _identify(
-            services, scope, language, wanted, listed[listed["language"] == language], own, match
+            services, scope, language, in_language, listed[listed["language"] == language], own, match
         )
         frames.append(found)
         items += films
