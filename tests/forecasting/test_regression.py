@@ -48,6 +48,8 @@ def test_a_stored_partition_predicts_and_too_few_films_do_not():
             "opening_theaters": COUNTS[:, 0],
             "views": COUNTS[:, 1],
             "opening_gross": GROSS,
+            "release_id": "id",
+            "title": "Title",
         }
     )
     fits, errors = fit_daily(

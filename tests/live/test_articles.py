@@ -23,7 +23,7 @@ def find(clients, *titles, language="en", listed=NONE, stored=NONE, scope=BACKFI
         {"title": titles, "language": language, "year": opens.year, "release_date": pd.Timestamp(opens)}
     )
     releases["article"] = pd.Series(dtype="str")
-    articles, _ = update_articles(clients, scope, releases, listed, stored)
+    articles, _ = update_articles(clients, scope, releases, listed, stored, match_articles)
     return match_articles(releases, merge_articles(listed, articles, NONE))["article"].fillna(
         ""
     ).tolist(), articles

@@ -17,7 +17,7 @@ READ_UNDER_A_CAP = """
 import resource, sys
 from pathlib import Path
 from marquee.errors import InputError
-from marquee.sources.tabular import read_sheets
+from marquee.sources.formats.tabular import read_sheets
 held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (held + 200 * 2**20,) * 2)
 for name in sys.argv[1:]:

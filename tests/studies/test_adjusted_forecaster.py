@@ -3,6 +3,7 @@ import pandas as pd
 
 from marquee.evaluation.adjusted_forecaster import development_films, trial
 from marquee.tables.catalog import FILMS, RELEASES
+from tests.helpers import rows_of
 
 
 def test_the_trial_finds_a_planted_gain_in_development_years_only():
@@ -16,7 +17,7 @@ def test_the_trial_finds_a_planted_gain_in_development_years_only():
     backtest = backtest.assign(wide=True, theaters_known=True)
     errors = trial(
         development_films(
-            backtest, RELEASES.conform(backtest[["release_id"]].assign(year=2014)), FILMS.empty()
+            backtest, rows_of(RELEASES, backtest[["release_id"]].assign(year=2014)), FILMS.empty()
         )
     )
     assert errors.index.unique("year").tolist() == ["2016", "all"]

@@ -12,7 +12,7 @@ from tests.helpers import rows_of
 
 def featured(rows, films=(), market="CN", unit="CNY"):
     releases = pd.DataFrame(rows).assign(market=market, unit=unit, release_id=lambda rows: rows["title"])
-    return films_with_totals(RELEASES.conform(releases), rows_of(FILMS, pd.DataFrame(films)))
+    return films_with_totals(rows_of(RELEASES, releases), rows_of(FILMS, pd.DataFrame(films)))
 
 
 def test_the_papers_table_8():

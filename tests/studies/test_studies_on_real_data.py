@@ -12,7 +12,7 @@ from marquee.studies.grnn.tmdb_5000 import read_tmdb_5000
 from marquee.studies.stacking import experiment as stacking_study
 from marquee.studies.stacking.features import films_with_totals
 from marquee.tables.catalog import FILMS, RELEASES
-from tests.helpers import read_whole
+from tests.helpers import read_whole, rows_of
 
 pytestmark = pytest.mark.real_data
 
@@ -36,7 +36,7 @@ def test_competition(shared):
 
 def test_stacking(shared):
     listed = pd.read_csv(shared / "data/boxoffice/CN/films_2007_2018.csv")
-    releases = RELEASES.conform(listed.assign(market="CN", unit="CNY", release_id=listed["title"]))
+    releases = rows_of(RELEASES, listed.assign(market="CN", unit="CNY", release_id=listed["title"]))
     films = films_with_totals(releases, FILMS.empty())
     ours = figures(stacking_study.run_study(films, stacking_study.plan_markets(films))[0])
     assert ours["commonest_class", "bingo"] + 0.03 < ours["marquee", "bingo"]
