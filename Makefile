@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
+# Two workers fill two cores, and further threads would only spin.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 DEBIAN := chromium postgresql virtuoso-opensource-7-bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 

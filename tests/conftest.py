@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import defaultdict
 from contextlib import ExitStack, nullcontext
@@ -15,9 +16,20 @@ from pipelines.plan import ancestors
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DEMO_DAY = "2025-06-02"
+THOROUGH = bool(os.environ.get("TEST_THOROUGH"))
+"""Set by CI: the same checks, over more days, kills and examples."""
+_SLOW_FIXTURES = {"demo_home", "instances"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m is applied
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
+    gc.freeze()  # or each collection walks all of Dagster's, pandas' and the tests' objects again
 
 
 @pytest.fixture(autouse=True)

@@ -63,6 +63,8 @@ def usual_at_width(openings: pd.DataFrame, asked: pd.DataFrame) -> pd.Series:
             events, asked[["as_of"]].assign(key=keys(asked, start)), half_life_years=2
         )["size"]
         lacking = start.index[found.isna() & start.notna()].repeat(_FARTHEST_STEP)
+        if lacking.empty:
+            return found
         further = start[lacking] + direction * (np.arange(len(lacking)) % _FARTHEST_STEP + 1)
         rows = asked.loc[lacking]
         beyond = decayed_mean_as_of(

@@ -31,6 +31,7 @@ def scan_or_die(last_words, path, *arguments, **options):
     return scan_file(path, *arguments, **options)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_tables_even_if_a_worker_is_killed(settings, folder, tmp_path, monkeypatch):
     write_day(folder, HOURLY, date(2016, 1, 1), views(Up=1000, Amélie=77))
     write_day(folder, COMPLETE, date(2016, 1, 2), views(Up=2000))

@@ -124,7 +124,10 @@ def test_days_that_a_set_does_not_span_are_refused(kind, first, last):
         published_periods(kind, first, last)
 
 
-def test_the_command_brings_what_the_server_has_into_pageviews(marquee, mirror, settings, folder):
+def test_the_command_brings_what_the_server_has_into_pageviews(
+    marquee, mirror, settings, folder, only, instances
+):
+    only("pageviews")
     (settings.data / "articles").mkdir()
     (settings.data / "articles" / "films.csv").write_text("language,article,year\nen,Up,2016\n")
     write_day(folder, HOURLY, DAY, views(Up=7))

@@ -19,6 +19,7 @@ from marquee.frames import DAY
 from marquee.models.trained import Trained
 from marquee.tables.catalog import PAGEVIEWS
 from marquee.tables.forecasts import FORECASTER
+from tests.conftest import THOROUGH
 from tests.helpers import rows_of
 from tests.small_history import small_history, upcoming
 
@@ -57,7 +58,7 @@ def with_another_future(history, day):
     )
 
 
-@settings(max_examples=6)
+@settings(max_examples=6 if THOROUGH else 2)
 @given(st.integers(0, 450))
 def test_features_and_comparables_ignore_the_future(days):
     day = pd.Timestamp("2022-06-01") + days * DAY
@@ -71,6 +72,7 @@ def test_features_and_comparables_ignore_the_future(days):
         assert not later[0][name].equals(later[1][name])
 
 
+@pytest.mark.slow
 def test_forecasts_ignore_the_future_even_after_retraining():
     day, forecasts = pd.Timestamp("2023-03-15"), []
     for world in (small_history(), with_another_future(small_history(), day)):

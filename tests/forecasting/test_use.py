@@ -123,6 +123,7 @@ def test_reading_commands_do_not_import_dagster(demo_home):
     )
 
 
+@pytest.mark.slow
 def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build():
     features = small_features()
     before = train_forecaster(features[features["known_on"] < "2023-09-01"], FORECASTER.empty())

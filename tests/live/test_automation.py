@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 
 import dagster as dg
+import pytest
 
 from assets.recipe import Recipe
 from marquee.storage.home import GENERATED_MARKER
@@ -55,6 +56,7 @@ def test_the_sensor_waits_for_a_file_to_rest_and_tries_each_state_once(settings,
     assert isinstance(sensor(context), dg.RunRequest)
 
 
+@pytest.mark.slow
 def test_the_real_daemon_picks_up_a_new_dump_and_refreshes_on_schedule(
     internet, settings, marquee, monkeypatch
 ):

@@ -1,20 +1,24 @@
-"""Thirty daily refreshes through a month of mishaps end where one clean build does."""
+"""Daily refreshes through a month of mishaps end where one clean build does."""
 
 import gzip
 import json
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 
 import pandas as pd
 
 from marquee.storage.store import Store
 from marquee.tables import all_tables
 from marquee.tables.forecasts import FORECASTS, SCORECARD
+from tests.conftest import THOROUGH
 from tests.live.internet import Answer
 from tests.live.test_fetch import DAILY
 from tests.live.world import daily_dump, weekly_films
 
 DAYS = [date(2024, 3, 4) + timedelta(days=step) for step in range(30)]
 RENAME, MOVE, THROTTLE, LATE, OUTAGE, NEW_GROSSES = 3, 7, 10, 13, (17, 18), 22
+# Otherwise each mishap, the day after the outage, and the month's ends; the others only repeat them.
+STEPS = range(30) if THOROUGH else [0, RENAME, MOVE, THROTTLE, LATE, *OUTAGE, OUTAGE[-1] + 1, NEW_GROSSES, 29]
 # What a home said or saw on earlier days, which a clean build cannot know.
 HISTORY = {"forecasts", "scorecard", "report"}
 
@@ -32,7 +36,8 @@ def test_a_month_of_refreshes_ends_with_the_tables_of_one_clean_build(
     marquee("fetch", "mojo-daily")
 
     said = {}
-    for step, day in enumerate(DAYS):
+    for step in STEPS:
+        day = DAYS[step]
         internet.published = day - timedelta(days=2 if step == LATE else 1)
         internet.take_down(*(["wikidata", "wikipedia", "pageviews", "mirror"] if step in OUTAGE else []))
         if step == RENAME:
@@ -47,16 +52,16 @@ def test_a_month_of_refreshes_ends_with_the_tables_of_one_clean_build(
         only(*(() if step == len(DAYS) - 1 else ("downloads", "forecasts")))
         said[day] = pd.DataFrame(json.loads(marquee("refresh", "--format", "json").stdout)).set_index("title")
 
-    assert [step for step, day in enumerate(DAYS) if said[day]["stale"].any()] == list(OUTAGE)
+    assert [step for step in STEPS if said[DAYS[step]]["stale"].any()] == list(OUTAGE)
     assert all(len(rows) >= 11 for rows in said.values())
-    assert [said[DAYS[step]]["release_date"][moved.title] for step in (MOVE - 1, MOVE)] == [
+    assert [said[DAYS[step]]["release_date"][moved.title] for step in (RENAME, MOVE)] == [
         "2024-04-12",
         "2024-04-26",
     ]
     assert said[DAYS[RENAME]]["article"][renamed.title] == renamed.article
     assert said[DAYS[LATE]]["views_date"].max() == str(DAYS[LATE - 2])
-    versions = [said[day]["model_version"].iloc[0] for day in DAYS]
-    assert [step for step in range(1, 30) if versions[step] != versions[step - 1]] == [NEW_GROSSES]
+    versions = {step: said[DAYS[step]]["model_version"].iloc[0] for step in STEPS}
+    assert [step for before, step in pairwise(STEPS) if versions[step] != versions[before]] == [NEW_GROSSES]
 
     played = Store(settings.home)
     ledger = played.read(FORECASTS).set_index(["as_of", "title"])["forecast"]

@@ -12,6 +12,7 @@ import pytest
 from marquee.storage.store import Store
 from marquee.tables.forecasts import FORECASTS
 from pipelines.cli import main
+from tests.conftest import THOROUGH
 from tests.pipeline.conftest import assert_same_tables, stored
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
@@ -51,7 +52,7 @@ def test_kills_a_full_disk_and_two_writers(marquee, folders, instance, tmp_path)
     assert len(page) == 2
 
     dump, moments = folders.data / "boxoffice/US/2021.csv", random.Random(1)
-    for kill in range(20):
+    for kill in range(20 if THOROUGH else 5):
         if kill % 5 == 0:  # so that there is always work to interrupt
             rows = pd.read_csv(dump)
             rows.assign(gross=rows["gross"] + 1000).to_csv(dump, index=False)

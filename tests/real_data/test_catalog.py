@@ -134,7 +134,9 @@ def test_the_pageviews_study(sources, history):
 
 def test_the_forecaster_beats_theaters_alone_with_an_honest_range(shared, history):
     features = FEATURES.conform(
-        past_features(history.releases.query("market == 'US' and 2013 <= year <= 2019"), history)
+        past_features(
+            history.releases.query("market == 'US' and 2013 <= year <= 2019"), history, horizons=[1]
+        )
     )
     tested = BACKTEST.pad(backtest(Forecaster(), features, horizons=[1], years=range(2017, 2020)))
     summary = summarize(tested, history.releases, read_whole(read_professional_forecasts, shared))

@@ -102,6 +102,7 @@ def test_nothing_later_than_the_as_of_date_changes_the_page(demo_home, tmp_path)
     # The weekend under way is not yet known either.
     spoil(catalog.RELEASES, "weekend", -2, "opening_gross", "opening_theaters")
     spoil(catalog.WEEKENDS, "weekend", -2, "gross")
+    spoil(catalog.GROSSES, "known_on", 1, "gross")
     spoil(forecasts.BACKTEST, "release_date", -2, "actual")
     spoil(catalog.PAGEVIEWS, "date", 1, "views")
     spoil(forecasts.FORECASTS, "as_of", 1, "forecast")

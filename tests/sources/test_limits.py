@@ -29,6 +29,7 @@ for name in sys.argv[1:]:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     block, blocks = bytes(2**24), files.MAX_UNPACKED_BYTES // 2**24 + 1
     write(tmp_path, "bomb.csv.gz", gzip.compress(block) * blocks)

@@ -17,6 +17,8 @@ from pipelines.definitions import build_definitions
 from pipelines.driver import QUIET
 from tests.helpers import rows_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def home(study_data, chinese_films, tmp_path_factory):

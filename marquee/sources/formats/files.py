@@ -1,9 +1,12 @@
 """Finding and opening input files, within the stated limits of size."""
 
+import fnmatch
 import gzip
+import re
 import tarfile
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -23,7 +26,15 @@ _TOO_LARGE = f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB, the limit.
 
 def find_files(folder: Path, *patterns: str) -> list[Path]:
     """Files that match the globs in any letter case, without the litter of editors and archivers."""
-    found = {path for pattern in patterns for path in folder.glob(_any_case(pattern)) if path.is_file()}
+    names = defaultdict(list)  # by folder, so that each is listed once and not once for every suffix
+    for pattern in map(PurePosixPath, patterns):
+        names[pattern.parent].append(fnmatch.translate(pattern.name))
+    found = {
+        path
+        for parent, alternatives in names.items()
+        for path in folder.glob(_any_case(str(parent / "*")))
+        if re.match("|".join(alternatives), path.name, re.IGNORECASE) and path.is_file()
+    }
     return sorted(path for path in found if not _is_litter(path.relative_to(folder).parts))
 
 
