@@ -139,8 +139,10 @@ def live_pageviews(
     ),
 )
 def service_status(request: Request, services: LiveServices) -> pd.DataFrame:
-    status = services.on(request.day).status()
-    for problem in status.loc[status["asked_on"] == pd.Timestamp(request.day), "problem"].dropna():
+    clients = services.on(request.day)
+    status = clients.status()
+    of_the_day = status.loc[status["asked_on"] == pd.Timestamp(request.day), "problem"].dropna()
+    for problem in dict.fromkeys([*of_the_day, *clients.problems()]):
         log.warning("%s What was stored before is used instead.", problem)
     return status
 

@@ -7,6 +7,7 @@ import dagster as dg
 
 from marquee.sources.dumps.scan_cache import ScanCache
 from marquee.sources.files import inputs
+from marquee.sources.formats.files import file_state
 from marquee.storage.digests import digest
 from marquee.storage.home import Settings
 from marquee.tables.live import DOWNLOADS
@@ -89,5 +90,5 @@ def input_version(key: dg.AssetKey, settings: Settings) -> str:
 
 
 def _state(path: Path) -> tuple[Path, int, int, int]:
-    state = path.stat()
+    state = file_state(path)
     return path, state.st_size, state.st_mtime_ns, state.st_ctime_ns

@@ -15,6 +15,7 @@ from marquee.forecasting.engine import INPUT_TABLES
 from marquee.storage.home import Settings
 from pipelines.plan import Progress, StageRun, Stages, ancestors, due_partitions, plan
 from pipelines.state import Surveyor
+from resources.folders import WRITING_TAG
 
 QUIET: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 OUTDATED_TAG = "marquee/outdated"
@@ -51,7 +52,7 @@ class Driver:
             state = surveyor.survey()
             if not (run := plan(self.stages, state, request, progress)):
                 break
-            tags = request.tags(run_id) | _range_tags(run)
+            tags = request.tags(run_id) | _range_tags(run) | {WRITING_TAG: str(self.settings.home)}
             if outdated := self.outdated_tables(outcome):
                 tags[OUTDATED_TAG] = ",".join(outdated)
             self._execute(instance, run, tags, progress, outcome)

@@ -13,6 +13,7 @@ import sqlalchemy
 import yaml
 from filelock import FileLock
 
+from marquee.errors import MarqueeError
 from marquee.storage.atomic import replacing
 from marquee.storage.home import Settings
 
@@ -37,7 +38,9 @@ def instance_folder(settings: Settings) -> Iterator[Path]:
         return
     if config.read_bytes() != _DEFAULTS.read_bytes():
         log.warning("%s is not used. If you trust it, set DAGSTER_HOME to its folder.", config)
-    storage = {
+    overrides = {
+        # Or `marquee ui` would remove this folder under a run that is still going.
+        "code_servers": {"wait_for_local_processes_on_shutdown": True},
         "storage": {"sqlite": {"base_dir": str(folder)}},
         "local_artifact_storage": {
             "module": "dagster._core.storage.root",
@@ -46,7 +49,7 @@ def instance_folder(settings: Settings) -> Iterator[Path]:
         },
     }
     with tempfile.TemporaryDirectory(prefix="marquee-") as own:
-        Path(own, config.name).write_bytes(_DEFAULTS.read_bytes() + yaml.safe_dump(storage).encode())
+        Path(own, config.name).write_bytes(_DEFAULTS.read_bytes() + yaml.safe_dump(overrides).encode())
         yield Path(own)
 
 
@@ -54,8 +57,14 @@ def instance_folder(settings: Settings) -> Iterator[Path]:
 def home_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
     with instance_folder(settings) as folder, _quick_sqlite():
         with FileLock(settings.home / "dagster" / "opening.lock"):  # the first to open it creates its tables
-            instance = dg.DagsterInstance.from_config(str(folder))
-            instance.get_asset_records([])
+            try:
+                instance = dg.DagsterInstance.from_config(str(folder))
+                instance.get_asset_records([])
+            except (sqlite3.DatabaseError, sqlalchemy.exc.DatabaseError) as error:
+                raise MarqueeError(
+                    f"Dagster's history of runs cannot be opened ({getattr(error, 'orig', error)}). If it is damaged, "
+                    f"move {settings.home / 'dagster'} away and run again; no table or forecast is kept there."
+                ) from error
         with instance:
             yield instance
 

@@ -25,6 +25,8 @@ from resources.folders import Folders
 
 # Starts with the Pageviews API, and includes today.
 REFRESH_DAYS = dg.DailyPartitionsDefinition(start_date="2015-07-01", end_offset=1)
+RAN_THROUGH_TAG = ".dagster/marquee_ran_through"
+"""Tells a run that failed over its input from one that was cut short."""
 _LARGEST_SHOWN = 20
 log = logging.getLogger("marquee")
 
@@ -103,6 +105,7 @@ def daily_refresh() -> None:
 
 def _update(context: dg.OpExecutionContext, driver: Driver, request: Request) -> Outcome:
     outcome = driver.update(context.instance, context.run_id, request)
+    context.instance.add_run_tags(context.run_id, {RAN_THROUGH_TAG: "true"})
     say_why_not_live(context.instance, driver, request)
     runs = {
         f"stage run {at}": dg.MetadataValue.dagster_run(each) for at, each in enumerate(outcome.run_ids, 1)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import dagster as dg
+
 from marquee.errors import Incomplete
 from marquee.storage.home import Settings
 from pipelines.definitions import build_definitions
@@ -20,7 +22,10 @@ def run_job(
     job = build_definitions(settings).resolve_job_def(name)
     ops = {"ops": {job.nodes[0].name: {"config": config}}} if config else {}
     with home_instance(settings) as instance:
-        job.execute_in_process(QUIET | ops, instance, partition_key=partition)
+        try:
+            job.execute_in_process(QUIET | ops, instance, partition_key=partition)
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
 
 
 @contextmanager

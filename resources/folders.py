@@ -10,10 +10,10 @@ import dagster as dg
 from marquee.sources.files.vanished import refuse_vanished_input
 from marquee.storage.home import Settings
 from marquee.storage.lock import locked
-from marquee.storage.migrations import migrate
+from marquee.storage.migrations import migrate, migrate_restored_pages
 from marquee.storage.store import Store
 
-_WRITING_TAG = ".dagster/marquee_writing"
+WRITING_TAG = ".dagster/marquee_writing"
 """The home whose lock a run holds. The UI hides tags with this prefix."""
 log = logging.getLogger("marquee")
 
@@ -43,6 +43,7 @@ class Folders(dg.ConfigurableResource):
             check_folders(settings)
             if outermost:
                 migrate(settings.home)
+                migrate_restored_pages(settings.home)
                 settings.remember_input()
                 self.store.sweep()
             with _noted_as_writing(context, self.home, outermost):
@@ -75,11 +76,13 @@ def _noted_as_writing(context: dg.InitResourceContext, home: str, outermost: boo
         yield
         return
     if outermost:
-        claiming = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags={_WRITING_TAG: home})
+        claiming = dg.RunsFilter(
+            statuses=[dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED], tags={WRITING_TAG: home}
+        )
         for killed in instance.get_runs(claiming):
             instance.report_run_failed(killed, "The process was killed. The next run takes up its work.")
-    instance.add_run_tags(run.run_id, {_WRITING_TAG: home})
+    instance.add_run_tags(run.run_id, {WRITING_TAG: home})
     try:
         yield
     finally:
-        instance.add_run_tags(run.run_id, {_WRITING_TAG: ""})
+        instance.add_run_tags(run.run_id, {WRITING_TAG: ""})

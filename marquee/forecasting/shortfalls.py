@@ -25,7 +25,11 @@ def find_shortfalls(store: Store, day: date, outdated_tables: Sequence[str] = ()
     """Rows of `market`, `title` and `reason`. A null market or title stands for all."""
     status = store.read(live.SERVICE_STATUS)
     reasons = staleness(status[status["asked_on"] <= pd.Timestamp(day)], day)
-    reasons += [f"The table {table.name} is damaged." for table in _LIVE_TABLES if store.damaged(table)]
+    reasons += [
+        f"The table {table.name} is damaged."
+        for table in _LIVE_TABLES
+        if store.damaged(table) or store.put_aside(table)
+    ]
     reasons += [f"The table {name} could not be brought up to date." for name in outdated_tables]
     of_all = pd.DataFrame({"reason": reasons}, dtype="str")
     return pd.concat([bearing_on_forecasts(store.read(INPUT_PROBLEMS)), of_all], ignore_index=True)

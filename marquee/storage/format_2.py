@@ -1,7 +1,7 @@
 """The migration from format 1. It works on the files as they were then, not through today's schemas."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,7 +16,7 @@ _OLD_FEATURE, _NEW_FEATURE = "months_since_premiere", "log_quarters_since_premie
 
 def migrate_tables(tables: Path) -> None:
     """Besides the ledger, it converts what forecasts need until the next run rebuilds it."""
-    _date_the_ledger(tables)
+    date_the_ledger(tables)
     _gather_grosses(tables)
     for path, rows, stamp in _files_without(_NEW_FEATURE, tables / "features"):
         write_stamped(path, rows.rename_columns({_OLD_FEATURE: _NEW_FEATURE}), stamp)
@@ -27,7 +27,7 @@ def migrate_tables(tables: Path) -> None:
         )
 
 
-def _date_the_ledger(tables: Path) -> None:
+def date_the_ledger(tables: Path) -> None:
     """Format 1 did not store when a forecast was written, so the page's own time is the evidence.
 
     No row is older than its day. If the page was last written on that day, all of its rows were.
@@ -59,7 +59,7 @@ def _live_days(tables: Path) -> pa.Array:
 
 
 def _files_without(column: str, table: Path) -> Iterator[tuple[Path, pa.Table, Stamp]]:
-    return (found for found in _whole_files(table) if column not in found[1].column_names)
+    return _whole_files(table, lambda path: column not in pq.read_schema(path).names)
 
 
 def _gather_grosses(tables: Path) -> None:
@@ -93,10 +93,12 @@ def _with_named_inputs(stored: bytes) -> bytes:
     return json.dumps(model).encode()
 
 
-def _whole_files(table: Path) -> Iterator[tuple[Path, pa.Table, Stamp]]:
+def _whole_files(
+    table: Path, is_due: Callable[[Path], bool] = lambda _: True
+) -> Iterator[tuple[Path, pa.Table, Stamp]]:
     """A damaged file is left as it is."""
     for path in sorted(table.rglob("part.parquet")):
-        if stamp := stamp_if_whole(path):
+        if (stamp := stamp_if_whole(path)) and is_due(path):
             with pq.ParquetFile(path) as file:
                 rows = file.read()
             yield path, rows, stamp

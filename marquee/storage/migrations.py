@@ -26,5 +26,10 @@ def migrate(home: Path) -> None:
             save_home_manifest(home, manifest | {"format": version})
 
 
+def migrate_restored_pages(home: Path) -> None:
+    """A ledger page may come back from a backup that is older than the home's format. Hold the lock."""
+    format_2.date_the_ledger(home / "tables")
+
+
 _MIGRATIONS: dict[int, Callable[[Path], None]] = {2: format_2.migrate_tables}
 """By the version that each leads to."""

@@ -21,6 +21,7 @@ Partition = tuple[str, ...]
 """The values of a table's `partition_by` columns, as text; empty for a table in one piece."""
 
 _FILE = "part.parquet"
+_PUT_ASIDE = "damaged"
 log = logging.getLogger("marquee")
 
 
@@ -66,6 +67,10 @@ class Store:
 
     def damaged(self, table: Table) -> list[Path]:
         return [path for path in self.files(table).values() if not stamp_if_whole(path)]
+
+    def put_aside(self, table: Table) -> list[Path]:
+        """The damaged files that were copied away before being written anew. Their rows are still lacking."""
+        return sorted((self.home / _PUT_ASIDE / table.name).rglob("*.parquet"))
 
     def counts(self, table: Table) -> dict[Partition, int]:
         """The rows of each whole partition."""
@@ -117,7 +122,7 @@ class Store:
         """Replace one partition with a conformed frame."""
         path = self.path(table, partition)
         if not table.rebuildable and path.exists() and not stamp_if_whole(path):
-            self._put_aside(path)
+            self._copy_aside(path)
         rows = pa.Table.from_pandas(frame, table.arrow, preserve_index=False, nthreads=1)
         write_stamped(
             path,
@@ -158,8 +163,8 @@ class Store:
                 raise DamagedTable(f"{path} is damaged. `marquee run` rebuilds it.")
         return paths
 
-    def _put_aside(self, path: Path) -> None:
-        folder = self.home / "damaged" / path.parent.relative_to(self.root)
+    def _copy_aside(self, path: Path) -> None:
+        folder = self.home / _PUT_ASIDE / path.parent.relative_to(self.root)
         folder.mkdir(parents=True, exist_ok=True)
         kept = shutil.copy2(path, folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}.parquet")
         log.warning("%s was damaged, and is begun anew. The damaged file is kept as %s.", path, kept)
@@ -172,4 +177,9 @@ def damage_notes(store: Store, tables: Collection[Table]) -> list[str]:
         for table in tables
         if not table.rebuildable
         for path in store.damaged(table)
+    ] + [
+        f"{table.name} lacks the rows of a damaged file, which is kept as {path}. "
+        "Restore the table from a backup or accept the loss, and then delete that file."
+        for table in tables
+        for path in store.put_aside(table)
     ]

@@ -12,6 +12,7 @@ from marquee.tables.catalog import CALENDAR, RELEASES
 from pipelines import automation
 from pipelines.definitions import build_definitions, table_assets
 from pipelines.instance import home_instance
+from pipelines.jobs import RAN_THROUGH_TAG
 from tests.live.world import Film, daily_dump, weekly_films
 from tests.processes import environment, running, wait_until
 
@@ -54,6 +55,17 @@ def test_the_sensor_waits_for_a_file_to_rest_and_tries_each_state_once(settings,
     assert "already started" in sensor(context).skip_message
     path.write_text("mended")
     assert isinstance(sensor(context), dg.RunRequest)
+
+
+@pytest.mark.parametrize(("tags", "tries"), [({}, 3), ({RAN_THROUGH_TAG: "true"}, 1)])
+def test_the_sensor_tries_again_only_after_a_run_that_was_cut_short(settings, monkeypatch, tags, tries):
+    monkeypatch.setattr(automation, "AT_REST_SECONDS", 0)
+    sensor, context = input_sensor(settings), dg.build_sensor_context(dg.DagsterInstance.ephemeral())
+    add_dump(settings, 2019)
+    tags = tags | {"dagster/sensor_name": sensor.name}
+    while isinstance(sensor(context), dg.RunRequest) and context.instance.get_runs_count() < 9:
+        context.instance.add_run(dg.DagsterRun("update", tags=tags, status=dg.DagsterRunStatus.FAILURE))
+    assert context.instance.get_runs_count() == tries
 
 
 @pytest.mark.slow

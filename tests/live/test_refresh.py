@@ -6,16 +6,19 @@ import dagster as dg
 import pandas as pd
 import pytest
 
+from marquee.forecasting.shortfalls import find_shortfalls
+from marquee.sources.files.markets import built_in_markets
 from marquee.sources.services.status import staleness
+from marquee.sources.services.updates.calendar import update_calendar
 from marquee.storage.home import GENERATED_MARKER
-from marquee.storage.store import Store
+from marquee.storage.store import Store, damage_notes
 from marquee.tables.catalog import CALENDAR, PAGEVIEWS
-from marquee.tables.live import SERVICE_STATUS
+from marquee.tables.live import LIVE_CALENDAR, SERVICE_STATUS
 from pipelines import launch
 from pipelines.definitions import build_definitions
 from pipelines.driver import QUIET
 from pipelines.instance import home_instance
-from tests.helpers import rows_of
+from tests.helpers import rows_of, write
 from tests.live.conftest import DAY
 from tests.live.internet import TOKEN, Answer
 from tests.live.test_tmdb import details
@@ -99,3 +102,26 @@ def test_only_a_service_that_the_refresh_needed_makes_it_stale(service, days_ago
     assert staleness(status, DAY) == (["down"] if stale else [])
     assert "last asked on 2024-03-04" in staleness(status, DAY + timedelta(days=1))[0]
     assert staleness(SERVICE_STATUS.empty(), DAY) == []
+
+
+def test_a_replay_leaves_the_status_on_the_latest_day(internet, services):
+    def ask(day):
+        clients = services(day)
+        update_calendar(clients, built_in_markets().head(1), LIVE_CALENDAR.empty())
+        return clients.status(), clients.problems()
+
+    latest, _ = ask(DAY)
+    internet.take_down("wikidata")
+    status, problems = ask(DAY - timedelta(days=300))
+    assert status.equals(latest) and status["ok"].all() and len(problems) == 1
+
+
+def test_a_live_table_begun_anew_stays_a_shortfall_until_its_damaged_copy_is_deleted(settings):
+    store = Store(settings.home)
+    write(settings.home, "tables/live_calendar/part.parquet", b"damaged")
+    store.write(LIVE_CALENDAR, LIVE_CALENDAR.empty())
+    (copy,) = store.put_aside(LIVE_CALENDAR)
+    assert find_shortfalls(store, DAY)["reason"].tolist() == ["The table live_calendar is damaged."]
+    assert str(copy) in damage_notes(store, [LIVE_CALENDAR])[0]
+    copy.unlink()
+    assert find_shortfalls(store, DAY).empty

@@ -91,10 +91,11 @@ FIRST = [
     "pageviews/2012.csv",
     "tmdb/a.jsonl",
     "overrides.csv",
+    "articles/a.csv",
 ]
 # Changes that reach years other than their own, each alone; the random ones follow.
 FAR_REACHING = [
-    ["boxoffice/US/2012.csv", "articles/a.csv"],
+    ["boxoffice/US/2012.csv"],
     ["boxoffice/GB/2020.csv"],
     ["tmdb/a.jsonl", "pageviews/2020.csv"],
     ["awards/oscars.csv"],

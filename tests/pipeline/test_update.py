@@ -15,7 +15,7 @@ from assets.request import PARENT_TAG
 from marquee.storage.lock import locked
 from marquee.storage.store import Store
 from marquee.tables.catalog import RELEASES
-from marquee.tables.raw import OSCARS
+from marquee.tables.raw import CHART_ROWS, OSCARS
 from pipelines import state
 from pipelines.definitions import build_definitions
 from pipelines.driver import QUIET
@@ -129,14 +129,36 @@ def test_an_input_folder_that_has_vanished_changes_nothing(marquee, folders, ins
     before, record = file_states(folders.home), (folders.home / "marquee.json").read_bytes()
     (tmp_path / "unmounted/lost+found").mkdir(parents=True)
     write(tmp_path, "mistyped/calendar.csv", "title,release_date\n")
+    write(tmp_path, "noted/boxoffice/US/README.txt", "Charts go here.")
     for command in (["run"], ["refresh", "--offline"], ["backfill", "--years", "2021"], ["ui"]):
-        for folder in ("unmounted", "mistyped"):
+        for folder in ("unmounted", "mistyped", "noted"):
             assert "Nothing was changed" in marquee(*command, "--data", folder, fails=True).stderr
     shutil.rmtree(folders.data / "boxoffice")
     assert "has no box-office files" in marquee("run", fails=True).stderr
     ingest = build_definitions(folders).resolve_job_def("ingest")
     assert not ingest.execute_in_process(QUIET, instance, raise_on_error=False).success
     assert (file_states(folders.home), (folders.home / "marquee.json").read_bytes()) == (before, record)
+
+
+def test_a_link_that_leads_nowhere_loses_no_rows(marquee, folders, instance, only, tmp_path):
+    only("chart_rows", "input_problems")
+    (disk := tmp_path / "disk").mkdir()
+    write_openings(disk, "GB/a.csv", weekly_films(date(2019, 3, 1), 2, 9))
+    chart, market = folders.data / "boxoffice/US/2021.csv", folders.data / "boxoffice/GB"
+    chart.symlink_to(chart.rename(disk / chart.name))
+    market.symlink_to(disk / "GB")
+    (folders.data / "boxoffice/US/archive").symlink_to(disk / "GB")
+    assert "Nothing reads boxoffice/US/archive." in marquee("run").stderr
+    (disk / chart.name).unlink()
+    assert "2021.csv: it cannot be opened" in marquee("run", fails=True).stderr
+    shutil.rmtree(disk)
+    assert "GB leads nowhere" in marquee("run", fails=True).stderr
+    assert Store(folders.home).count(CHART_ROWS) == 50
+
+
+def test_a_damaged_history_of_runs_is_named(marquee, folders):
+    write(folders.home, "dagster/history/runs.db", b"damaged" * 100)
+    assert f"move {folders.home / 'dagster'} away" in marquee("run", fails=True).stderr
 
 
 def test_a_run_that_waits_says_so_in_its_log_and_ends_killed_ones(marquee, folders, instance, only):

@@ -6,7 +6,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from marquee.sources.files import boxoffice, calendar, markets, tmdb
+from marquee.sources.files import boxoffice, calendar, inputs, markets, tmdb
 from marquee.sources.files import pageviews as pageview_files
 from marquee.sources.files.articles import read_articles
 from marquee.sources.files.benchmarks import read_professional_forecasts
@@ -14,6 +14,7 @@ from marquee.sources.files.intake import Intake
 from marquee.sources.files.oscars import read_oscars
 from marquee.sources.files.overrides import read_overrides
 from marquee.sources.files.problems import bearing_on_forecasts, problems_in_words
+from marquee.sources.files.tmdb import read_tmdb
 from marquee.studies.competition import joshi, sentiwordnet
 from marquee.studies.competition.tables import JOSHI_FILMS, WORD_SENTIMENTS
 from marquee.tables import raw
@@ -134,3 +135,13 @@ def test_a_file_of_many_bad_lines_names_the_first(tmp_path):
     write(tmp_path, "articles/a.csv", "language,article,year\nen,Up,2009\n" + "en,Down,soon\n" * 500)
     rows, problems = read(read_articles, tmp_path)
     assert (len(rows), len(problems)) == (1, 21) and problems["problem"].iloc[-1].startswith("480 more")
+
+
+def test_a_cut_off_tmdb_line_costs_no_other_film(tmp_path):
+    replies = [f'{{"id": {number}, "title": "Film {number}"}}' for number in range(3)]
+    write(tmp_path, "tmdb/a.jsonl", "\n".join(replies))
+    before = read_tmdb(Intake(inputs.TMDB, tmp_path))
+    write(tmp_path, "tmdb/a.jsonl", "\n".join(replies)[:-5])
+    first, again = Intake(inputs.TMDB, tmp_path), Intake(inputs.TMDB, tmp_path, lambda _: before)
+    assert [len(read_tmdb(intake)) for intake in (first, again)] == [2, 3]
+    assert [(each["line"], each["refused"]) for each in first.problems + again.problems] == [(3, True)] * 2

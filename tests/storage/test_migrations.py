@@ -5,6 +5,7 @@ Its page of 4 March was written on that day, and that of 5 March a week later.
 """
 
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from marquee.storage.store import Store
 from marquee.tables import all_tables
 from marquee.tables.forecasts import FORECASTS, SCORECARD
 from tests.helpers import printed
+
+WRITES = 9
+"""Three pages, the scorecard, the grosses, two years of features, the forecaster and the manifest."""
 
 
 @pytest.fixture
@@ -71,7 +75,7 @@ def test_it_opens_whole_forecasts_as_before_and_can_be_updated(marquee, home, on
     assert_intact(home, before)
 
 
-@pytest.mark.parametrize("writes", range(5))
+@pytest.mark.parametrize("writes", range(WRITES))
 def test_a_migration_that_is_killed_at_any_write_is_taken_up(home, monkeypatch, writes):
     before, replace, allowed = irreplaceable(home), Path.replace, iter(range(writes))
 
@@ -88,11 +92,15 @@ def test_a_migration_that_is_killed_at_any_write_is_taken_up(home, monkeypatch, 
     assert_intact(home, before)
 
 
-def test_a_damaged_page_is_left_as_it_is_and_a_restored_one_is_a_replay(home):
+def test_a_damaged_page_is_left_as_it_is_and_a_restored_one_is_live_again(
+    marquee, home, only, instances, tmp_path
+):
     page = home / "tables/forecasts/as_of=2024-03-04/part.parquet"
-    backup = page.read_bytes()
-    page.write_bytes(backup[:-20])
+    backup = shutil.copy2(page, tmp_path / "backup")
+    page.write_bytes(backup.read_bytes()[:-20])
     migrations.migrate(home)
-    assert page.read_bytes() == backup[:-20]
-    page.write_bytes(backup)
-    assert Store(home).read(FORECASTS, partitions=[("2024-03-04",)])["replay"].tolist() == [True] * 4
+    assert page.read_bytes() == backup.read_bytes()[:-20]
+    shutil.copy2(backup, page)
+    only("markets")
+    marquee("run", "--home", home)
+    assert Store(home).read(FORECASTS, partitions=[("2024-03-04",)])["replay"].tolist() == [False] * 4

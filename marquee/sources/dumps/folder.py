@@ -14,6 +14,7 @@ from marquee.sources.dumps.scan_cache import ScanCache
 from marquee.sources.dumps.target_titles import titles_of
 from marquee.sources.dumps.workers import Workers
 from marquee.sources.files.intake import Intake
+from marquee.sources.formats.files import file_state
 from marquee.tables.dumps import DUMP_FILES
 
 log = logging.getLogger("marquee")
@@ -26,7 +27,7 @@ def read_dumps(
     scan_cache = ScanCache(cache, titles_of(target_titles))
     scans, states, tasks, uncounted = {}, {}, {}, {}
     for source, path in intake.files().items():
-        period, state = period_of(path.name), path.stat()
+        period, state = period_of(path.name), file_state(path)
         states[source] = f"{state.st_size} {state.st_mtime_ns}"
         if period is None:
             uncounted[source] = "not a dump"

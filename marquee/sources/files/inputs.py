@@ -86,6 +86,7 @@ def is_note(source: str) -> bool:
 
 def unread_files(settings: Settings) -> list[Path]:
     read = {path for kind in ALL for path in kind.files(settings)}
+    read |= {folder for path in read for folder in path.parents}  # a market's folder may be a link
     home_is_inside = settings.home.is_relative_to(settings.data)
     return [
         path

@@ -1,13 +1,14 @@
 """TMDB details replies as film records. Popularity, votes and revenue are left out: they date from after release."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from marquee.errors import InputError
-from marquee.sources.files.intake import Intake
+from marquee.sources.files.intake import KEPT, SKIPPED, Intake
 from marquee.sources.formats.files import decode, read_bytes
 from marquee.tables.raw import TMDB_FILMS
 
@@ -15,22 +16,30 @@ _CAST_KEPT = 10
 
 
 def read_tmdb(intake: Intake) -> pd.DataFrame:
-    return intake.read_files([TMDB_FILMS], _replies)[0].drop_duplicates("film_id", keep="last")
+    (films,) = intake.read_files([TMDB_FILMS], partial(_replies, intake))
+    return films.drop_duplicates("film_id", keep="last")
 
 
-def _replies(path: Path, source: str) -> list[pd.DataFrame]:
-    text, records = decode(read_bytes(path), source), []
+def _replies(intake: Intake, path: Path, source: str) -> list[pd.DataFrame]:
+    text, records, faults = decode(read_bytes(path), source), [], {}
     for line, reply in enumerate([text] if path.suffix.lower() == ".json" else text.split("\n"), start=1):
         try:
             if reply.strip():
                 records.append(film_record(json.loads(reply)) | {"source": source})
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(
-                source, f"it is not a TMDB details reply ({error!r}). Remove it.", line
-            ) from error
+            faults[line] = f"it is not a TMDB details reply ({error!r:.120}). Remove the line."
     if not records:
-        raise InputError(source, "it is empty. Save it again, or remove it.")
-    return [TMDB_FILMS.pad(pd.DataFrame(records))]
+        line = min(faults, default=None)
+        raise InputError(source, faults[line] if line else "it is empty. Save it again, or remove it.", line)
+    films = TMDB_FILMS.pad(pd.DataFrame(records))
+    if not faults:
+        return [films]
+    # A broken line no longer tells its film, so every film that the file has lost stays.
+    earlier = intake.last_good_rows(TMDB_FILMS, source)
+    lost, (line, *others) = earlier[~earlier["film_id"].isin(films["film_id"])], faults
+    more = f" {len(others):,} more lines have faults." * bool(others)
+    intake.note(source, faults[line] + more, KEPT if len(lost) else SKIPPED, line=line)
+    return [pd.concat([lost, films])]
 
 
 def film_record(reply: dict[str, Any]) -> dict[str, Any]:

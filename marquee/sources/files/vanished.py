@@ -1,7 +1,10 @@
 """Telling an unmounted disk or a mistyped folder from a change to the input."""
 
+from pathlib import Path
+
 from marquee.errors import MarqueeError
 from marquee.sources.files import inputs
+from marquee.sources.formats.files import source_name
 from marquee.storage.home import Settings, home_manifest
 from marquee.storage.store import Store
 from marquee.tables import raw, table_named
@@ -12,14 +15,14 @@ _READ_FROM_FILES = ("listed_articles", "tmdb_films", "pageview_files", "joshi_fi
 
 def refuse_vanished_input(settings: Settings) -> None:
     """A run would empty the home's tables and models, and would remember the wrong folder."""
-    if inputs.CHARTS.files(settings):
+    store = Store(settings.home)
+    _refuse_vanished_markets(settings, store)
+    if _data_files(inputs.CHARTS, settings):
         return
-    store, has_files = Store(settings.home), any(kind.files(settings) for kind in _KINDS)
+    has_files = any(_data_files(kind, settings) for kind in _KINDS)
     if store.count(raw.CHART_ROWS) or store.damaged(raw.CHART_ROWS):
         same_folder = home_manifest(settings.home).get("data") == str(settings.data)
-        has_market_folders = any(
-            path.is_dir() and path.parent.name.lower() == "boxoffice" for path in settings.data.glob("*/*")
-        )
+        has_market_folders = any(path.is_dir() for path in _market_folders(settings))
         vanished = not (has_files and same_folder and has_market_folders)
     else:
         vanished = not has_files and any(store.count(table_named(name)) for name in _READ_FROM_FILES)
@@ -29,3 +32,20 @@ def refuse_vanished_input(settings: Settings) -> None:
             "built from some. Nothing was changed. Mount the disk or name the right folder with --data; "
             "to start afresh, name another --home."
         )
+
+
+def _refuse_vanished_markets(settings: Settings, store: Store) -> None:
+    for link in (path for path in _market_folders(settings) if not path.exists()):
+        sources = store.read_if_whole(raw.CHART_ROWS)["source"]
+        if sources.str.startswith(f"{source_name(link, settings.data)}/").any():
+            raise MarqueeError(
+                f"{link} leads nowhere. Nothing was changed. Mount the disk, or remove the link."
+            )
+
+
+def _market_folders(settings: Settings) -> list[Path]:
+    return [path for path in settings.data.glob("*/*") if path.parent.name.lower() == "boxoffice"]
+
+
+def _data_files(kind: inputs.Input, settings: Settings) -> list[Path]:
+    return [path for path in kind.files(settings) if not inputs.is_note(path.name)]

@@ -2,6 +2,7 @@
 
 import fnmatch
 import gzip
+import os
 import re
 import tarfile
 import zipfile
@@ -25,7 +26,10 @@ _TOO_LARGE = f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB, the limit.
 
 
 def find_files(folder: Path, *patterns: str) -> list[Path]:
-    """Files that match the globs in any letter case, without the litter of editors and archivers."""
+    """Files that match the globs in any letter case, without the litter of editors and archivers.
+
+    A link counts even if it leads to no file, so that it is named and not taken for a file that was removed.
+    """
     names = defaultdict(list)  # by folder, so that each is listed once and not once for every suffix
     for pattern in map(PurePosixPath, patterns):
         names[pattern.parent].append(fnmatch.translate(pattern.name))
@@ -33,9 +37,15 @@ def find_files(folder: Path, *patterns: str) -> list[Path]:
         path
         for parent, alternatives in names.items()
         for path in folder.glob(_any_case(str(parent / "*")))
-        if re.match("|".join(alternatives), path.name, re.IGNORECASE) and path.is_file()
+        if re.match("|".join(alternatives), path.name, re.IGNORECASE)
+        and (path.is_file() or path.is_symlink())
     }
     return sorted(path for path in found if not _is_litter(path.relative_to(folder).parts))
+
+
+def file_state(path: Path) -> os.stat_result:
+    """That of the link itself, if it leads nowhere."""
+    return path.stat() if path.exists() else path.lstat()
 
 
 def source_name(path: Path, folder: Path) -> str:

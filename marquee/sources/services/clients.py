@@ -61,6 +61,10 @@ class Services(ExitStack):
             rows.astype(dict.fromkeys(["asked_on", "answered_on"], "datetime64[us]"))
         )
 
+    def problems(self) -> list[str]:
+        """Those of these clients. The status leaves out a replay's, as it tells of the latest day."""
+        return [gateway.problem for gateway in self._gateways if gateway.problem]
+
     def failures_since(self, moment: float) -> list[str]:
         """What has failed since a `time.time()`, in any run. Searching makes up for DBpedia."""
         return [
@@ -86,7 +90,8 @@ class Services(ExitStack):
     def _save_status(self) -> None:
         earlier, today = self.replies.all(_STATUS), self.day.isoformat()
         for gateway in self._gateways:
-            if gateway.answered or gateway.problem:
+            is_replay = earlier.get(gateway.name, {}).get("asked_on", today) > today
+            if (gateway.answered or gateway.problem) and not is_replay:
                 last_success = earlier.get(gateway.name, {}).get("answered_on")
                 status = {
                     "service": gateway.name,
