@@ -17,6 +17,7 @@ from marquee.storage.store import Partition
 from marquee.tables import catalog
 
 catalog_asset = partial(table_asset, group="catalog", layer="catalog")
+_MOST_NAMED = 10
 log = logging.getLogger("marquee")
 
 
@@ -112,9 +113,16 @@ def pageviews(
 def signals(
     listed_signals: pd.DataFrame, openings: pd.DataFrame, matches: pd.DataFrame, films: pd.DataFrame
 ) -> pd.DataFrame:
-    if names := ", ".join(sorted(listed_signals["signal"].unique())[:10]):
+    if names := ", ".join(sorted(listed_signals["signal"].unique())[:_MOST_NAMED]):
         log.warning("The signals (%s) are stored, but no forecast draws on them.", names)
-    return match_signals(listed_signals, merging.with_matches(openings, matches), films)
+    rows = match_signals(listed_signals, merging.with_matches(openings, matches), films)
+    if len(titles := rows.loc[rows["release_id"].isna(), "title"].unique()):
+        log.warning(
+            "%d titles in signals/ match no film that has opened: %s. If one has, give its release_date or imdb_id.",
+            len(titles),
+            ", ".join(titles[-_MOST_NAMED:]),
+        )
+    return rows
 
 
 @catalog_asset(catalog.RELEASES, group="releases", tags=[SAME_YEAR], display=Display(_match_rates))

@@ -4,7 +4,7 @@ import sys
 
 import pandas as pd
 
-from marquee.evaluation.backtest import backtest
+from marquee.evaluation.backtest import DEVELOPMENT_YEARS, backtest
 from marquee.evaluation.metrics import errors_by
 from marquee.features.groups import GROUPS
 from marquee.features.missing_inputs import without
@@ -12,8 +12,6 @@ from marquee.features.table import FEATURES
 from marquee.models.forecaster import Forecaster
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
-
-DEVELOPMENT_YEARS = [*range(2012, 2017), 2022, 2023]
 
 
 def errors(features: pd.DataFrame) -> str:

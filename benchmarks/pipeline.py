@@ -21,7 +21,8 @@ YEARS = range(2000, 2025)
 
 
 def digests(settings: Settings, *names: str) -> list[str]:
-    return [rows_digest(Store(settings.home).read(all_tables()[name])) for name in names]
+    tables = (Store(settings.home).read(all_tables()[name]) for name in names)
+    return [rows_digest(rows.drop(columns="written_at", errors="ignore")) for rows in tables]
 
 
 def backfill(settings: Settings, spans: list[range]) -> list[str]:

@@ -18,6 +18,7 @@ def views() -> pd.DataFrame:
     theaters, interest = random.lognormal(5, 2, 312).round() + 1, random.lognormal(7, 1.5, 312)
     films = pd.DataFrame({"opening_theaters": theaters, "interest": interest, "market": "US", "unit": "USD"})
     films["opening_gross"] = (4000 * theaters + 900 * interest) * random.lognormal(0, 0.4, 312)
+    films["release_id"] = films["title"] = films.index.astype("str")
     rows = pd.DataFrame({"day": DAYS}).merge(films, how="cross")
     return rows.assign(views=rows["interest"] * (rows["day"] + 70) * random.lognormal(0, 0.1, len(rows)))
 

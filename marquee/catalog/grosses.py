@@ -23,7 +23,11 @@ def dated_grosses(
     weekends: pd.DataFrame, days: pd.DataFrame, openings: pd.DataFrame, markets: pd.DataFrame
 ) -> pd.DataFrame:
     """`weekends` and `days` hold every file's figures, the most trusted first. `openings` is indexed by `release`."""
-    periods = {WEEKEND: _dated_weekends(weekends, markets), ONE_DAY: _dated_days(days, markets)}
+    weekends, days = _dated_weekends(weekends, markets), _dated_days(days, markets)
+    periods = {
+        WEEKEND: pd.concat([weekends, _earlier_sums(weekends, days, markets)], ignore_index=True),
+        ONE_DAY: days,
+    }
     rows = pd.concat(_revisions(rows[_COLUMNS]).assign(period=period) for period, rows in periods.items())
     rows = rows.join(openings[["market", "year", "release_id", "title"]], on="release", how="inner")
     order = ["period", "market", "year", "release_id", "date", "known_on", "estimated"]
@@ -51,6 +55,28 @@ def _dated_days(days: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
         days[["estimated", "earlier_word", "earlier_file"]]
     )
     return days.assign(known_on=days["known_on"].fillna(usual)).loc[trust.sort_values(list(trust)).index]
+
+
+def _earlier_sums(weekends: pd.DataFrame, days: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    """Where a day was corrected later, what its weekend's days had added up to until then."""
+    weekend = ["release", "weekend", "unit"]
+    sums = weekends[weekends["kind"] == "daily"]
+    sums = sums.assign(
+        due=usually_known_on(sums["weekend"], sums["market"], markets), settled=sums["known_on"]
+    )
+    late = sums.loc[sums["settled"] > sums["due"], [*weekend, "due", "settled"]].drop_duplicates(weekend)
+    days = _revisions(days[days["release"].isin(late["release"]) & (days["date"] >= days["weekend"])])
+    days = days.merge(late, on=weekend, validate="many_to_one")
+    days["days_in_all"] = days.groupby(weekend)["date"].transform("nunique")
+    moments = days[weekend].assign(moment=days["known_on"].clip(lower=days["due"])).drop_duplicates()
+    stood = days.merge(moments, on=weekend, validate="many_to_many").query("known_on <= moment < settled")
+    stood = stood.sort_values("known_on", kind="stable").drop_duplicates(
+        [*weekend, "moment", "date"], keep="last"
+    )
+    stood = stood[stood.groupby([*weekend, "moment"])["date"].transform("size") == stood["days_in_all"]]
+    rules = {"gross": "sum", "theaters": "max", "to_date": "max", "estimated": "any", "source": "last"}
+    earlier = stood.groupby([*weekend, "moment"], as_index=False).agg(rules)
+    return earlier.rename(columns={"weekend": "date", "moment": "known_on"}).iloc[::-1]
 
 
 def _revisions(figures: pd.DataFrame) -> pd.DataFrame:

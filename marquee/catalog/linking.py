@@ -9,7 +9,17 @@ from scipy.sparse.csgraph import connected_components
 from marquee.frames import DAY
 from marquee.sources.titles import title_key
 
+TELLING_THEATERS = 50
+"""From this many, the same count in two charts is seldom chance."""
 _PAIR = ["segment", "segment_b"]
+# Each kind of evidence outweighs those after it. How near or alike a pair is adds up to 1.
+_SCORE_BY_ID, _SCORE_BY_TITLE, _SCORE_BY_FIGURES = 100.0, 2, 1
+_LONGEST_PAUSE_OF_ONE_RUN = 150 * DAY
+_WEEKENDS_COMPARED = 3
+_ROUND_FIGURE, _TELLING_GROSS = 1000, 20_000
+"""Equal takings tell nothing if they are a round estimate, and need no like title if they are large."""
+_CLOSE_RATIO, _SAME_ORDER_RATIO = (0.9, 1.1), (0.5, 2)
+_ALIKE_WITH_FIGURES, _ALIKE_ALONE = 0.6, 0.9
 
 
 def link_segments(segments: pd.DataFrame, figures: pd.DataFrame) -> pd.Series:
@@ -47,7 +57,7 @@ def _pairs(frame: pd.DataFrame, on: list[str]) -> pd.DataFrame:
 
 
 def _by_id(segments: pd.DataFrame) -> pd.DataFrame:
-    return _pairs(segments, ["mojo_id"])[_PAIR].assign(score=100.0)
+    return _pairs(segments, ["mojo_id"])[_PAIR].assign(score=_SCORE_BY_ID)
 
 
 def _by_title(segments: pd.DataFrame) -> pd.DataFrame:
@@ -55,7 +65,9 @@ def _by_title(segments: pd.DataFrame) -> pd.DataFrame:
     pairs = _pairs(segments, ["key"])
     pause = np.maximum(pairs["start"] - pairs["last_b"], pairs["start_b"] - pairs["last"])
     apart = (pairs["start"] - pairs["start_b"]).abs() / DAY
-    return pairs[_PAIR].assign(score=2 + 1 / (1 + apart / 7))[pause <= 150 * DAY]
+    return pairs[_PAIR].assign(score=_SCORE_BY_TITLE + 1 / (1 + apart / 7))[
+        pause <= _LONGEST_PAUSE_OF_ONE_RUN
+    ]
 
 
 def _by_figures(segments: pd.DataFrame, figures: pd.DataFrame) -> pd.DataFrame:
@@ -63,15 +75,16 @@ def _by_figures(segments: pd.DataFrame, figures: pd.DataFrame) -> pd.DataFrame:
     early = (
         figures.sort_values("weekend")
         .groupby("segment")
-        .head(3)[["segment", "market", "family", "weekend", "gross", "theaters"]]
+        .head(_WEEKENDS_COMPARED)[["segment", "market", "family", "weekend", "gross", "theaters"]]
     )
-    same = _pairs(early[early["gross"] % 1000 != 0], ["weekend", "gross"])
-    close = _pairs(early[early["theaters"] >= 50], ["weekend", "theaters"])
-    close = close[(close["gross"] / close["gross_b"]).between(0.9, 1.1)]
+    same = _pairs(early[early["gross"] % _ROUND_FIGURE != 0], ["weekend", "gross"])
+    close = _pairs(early[early["theaters"] >= TELLING_THEATERS], ["weekend", "theaters"])
+    close = close[(close["gross"] / close["gross_b"]).between(*_CLOSE_RATIO)]
     pairs = pd.concat([same, close]).drop_duplicates(_PAIR)
     alike = _similarity(segments, pairs)
-    return pairs[_PAIR].assign(score=1 + alike)[
-        (alike >= 0.6) | (pairs["gross"] >= 20_000).to_numpy() & pairs["gross_b"].isna().to_numpy()
+    return pairs[_PAIR].assign(score=_SCORE_BY_FIGURES + alike)[
+        (alike >= _ALIKE_WITH_FIGURES)
+        | (pairs["gross"] >= _TELLING_GROSS).to_numpy() & pairs["gross_b"].isna().to_numpy()
     ]
 
 
@@ -89,9 +102,9 @@ def _by_spelling(segments: pd.DataFrame, figures: pd.DataFrame) -> pd.DataFrame:
     starts = [list({word[:3] for word in words.split()}) for words in segments["words"]]
     pairs = _pairs(weekly.assign(word=starts).explode("word"), ["week", "word"]).drop_duplicates(_PAIR)
     ratio = pairs["gross"] / pairs["gross_b"]
-    pairs = pairs[(pairs["weekend"] != pairs["weekend_b"]) | ratio.between(0.5, 2)]
+    pairs = pairs[(pairs["weekend"] != pairs["weekend_b"]) | ratio.between(*_SAME_ORDER_RATIO)]
     alike = _similarity(segments, pairs)
-    return pairs[_PAIR].assign(score=alike)[alike >= 0.9]
+    return pairs[_PAIR].assign(score=alike)[alike >= _ALIKE_ALONE]
 
 
 def _similarity(segments: pd.DataFrame, pairs: pd.DataFrame) -> np.ndarray:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from marquee.catalog.grosses import dated_grosses, usually_known_on
-from marquee.catalog.linking import link_segments
+from marquee.catalog.linking import TELLING_THEATERS, link_segments
 from marquee.catalog.run_segments import (
     DISAGREEMENT,
     FACTS,
@@ -32,6 +32,10 @@ from marquee.tables.catalog import GROSSES, OPENINGS, PROBLEMS, RUNS
 _FIGURE_ORDER = {"weekend": 0, "opening": 1, "yearly": 2, "daily": 3}
 _DATE_ORDER = {"daily": 0, "opening": 1, "yearly": 2, "weekend": 3}
 _LONGEST_PLATFORM = 180 * DAY
+_SAME_WEEKENDS_RATIO = (0.75, 1.33)
+"""Between two charts' takings for one weekend, of which one may include a holiday."""
+_MOST_OVER_ITS_DAYS = 1.03
+_BROAD_RUN_THEATERS, _BROAD_RUN_LENGTH = 100, 28 * DAY
 
 
 class MergedCharts(NamedTuple):
@@ -79,7 +83,8 @@ def _ranked(figures: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     seen = figures[["release", "theaters"]].merge(
         charted[["release", "theaters", "weekend", "gross"]], how="left", validate="many_to_one"
     )
-    moved = is_yearly & (seen["gross"] / figures["gross"]).between(0.75, 1.33) & (figures["theaters"] >= 50)
+    alike = (seen["gross"] / figures["gross"]).between(*_SAME_WEEKENDS_RATIO)
+    moved = is_yearly & alike & (figures["theaters"] >= TELLING_THEATERS)
     figures = figures.assign(weekend=figures["weekend"].mask(moved, seen["weekend"]))
 
     weekend = ["release", "weekend", "unit"]
@@ -92,7 +97,7 @@ def _ranked(figures: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
             "earlier_word": -figures["known_on"].where(is_late).rank(method="dense").fillna(0),
             "votes": -figures.groupby([*weekend, "gross"])["gross"].transform("size"),
             "longer": figures["gross"]
-            > 1.03 * actual_days.groupby([figures[name] for name in weekend]).transform("max"),
+            > _MOST_OVER_ITS_DAYS * actual_days.groupby([figures[name] for name in weekend]).transform("max"),
             "kind": figures["kind"].map(_FIGURE_ORDER),
             "name": -figures["source"].rank(method="dense"),
         }
@@ -126,7 +131,9 @@ def _releases(segments: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFr
     # has a recent year in its id, as Arctic-(2019) has, or no year and a broad run of weeks, which no revival gets.
     made_in = segments["source_id"].str.extract(r"\((\d{4})\)$", expand=False).astype(float)
     broad_run = (
-        made_in.isna() & (segments["theaters"] >= 100) & (segments["last"] - segments["start"] >= 28 * DAY)
+        made_in.isna()
+        & (segments["theaters"] >= _BROAD_RUN_THEATERS)
+        & (segments["last"] - segments["start"] >= _BROAD_RUN_LENGTH)
     )
     is_new = (
         (segments["kind"] == "weekend")

@@ -11,14 +11,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from marquee.errors import NotEnoughData
+from marquee.evaluation.backtest import DEVELOPMENT_YEARS
 from marquee.storage.home import Settings
 from marquee.storage.store import Store
 from marquee.studies.competition.adjustment import CompetitionAdjuster
 from marquee.studies.competition.experiment import best_setting, grid_search
 from marquee.tables.catalog import FILMS, RELEASES
 from marquee.tables.forecasts import BACKTEST
-
-DEVELOPMENT_YEARS = (2012, 2013, 2014, 2015, 2016, 2022, 2023)
 
 
 class Backtested(BaseEstimator):

@@ -11,13 +11,16 @@ from marquee.forecasting.training import train
 from marquee.forecasting.vintages import choose_vintages, plan_vintages
 from marquee.models.any_regressor import WithRanges
 from marquee.models.forecaster import Forecaster
-from marquee.models.inputs import as_features
+from marquee.models.inputs import as_features, differing_by_horizon
 from marquee.models.quantiles import as_share
 from marquee.models.ranged import RangedEstimator
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import BACKTEST
 
-HORIZONS = (1, 7, 30, 60)
+STORED_HORIZONS = (1, 7, 30, 60)
+DEVELOPMENT_YEARS = (2012, 2013, 2014, 2015, 2016, 2022, 2023)
+"""Those on which features and settings are chosen."""
+_ORDER = ["market", "release_date", "release_id", "days_ahead", "theaters_known"]
 _ROWS = BACKTEST.only([name for name in BACKTEST.names if name != "daily_regression"])
 Models = tuple[pd.Series, Callable[[str], RangedEstimator]]
 """The version that serves each row, and the model of a version."""
@@ -27,7 +30,7 @@ def backtest(
     model: BaseEstimator | pd.DataFrame,
     features: pd.DataFrame,
     *,
-    horizons: Collection[int] = HORIZONS,
+    horizons: Collection[int] = STORED_HORIZONS,
     years: Collection[int] | None = None,
     level: float = 0.8,
 ) -> pd.DataFrame:
@@ -37,6 +40,14 @@ def backtest(
     are such clones already. Columns beyond those of the features table are inputs too.
     """
     features, share = as_features(features), as_share(level)
+    if differing_by_horizon(features):  # then each horizon needs models of its own
+        parts = [
+            backtest(
+                model, features[features["days_ahead"] == each], horizons=[each], years=years, level=level
+            )
+            for each in set(horizons)
+        ]
+        return pd.concat(parts).sort_values(_ORDER, ignore_index=True)
     asked = _with_and_without_counts(features[features["days_ahead"].isin(horizons)])
     if years is not None:
         asked = asked[asked["release_date"].dt.year.isin(years)]
@@ -50,8 +61,7 @@ def backtest(
     rows = asked.join(pd.concat(ranges), how="inner").assign(
         wide=asked["opened_wide"], theaters_only=theaters_only(asked)
     )
-    order = ["market", "release_date", "release_id", "days_ahead", "theaters_known"]
-    return _ROWS.conform(rows).sort_values(order, ignore_index=True)
+    return _ROWS.conform(rows).sort_values(_ORDER, ignore_index=True)
 
 
 def _with_and_without_counts(rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from marquee.evaluation.backtest import HORIZONS
+from marquee.evaluation.backtest import STORED_HORIZONS
 from marquee.evaluation.metrics import errors_by
 from marquee.sources.files.calendar import DEFAULT_MARKET
 from marquee.sources.titles import title_keys
@@ -80,7 +80,10 @@ def _beside(rows: pd.DataFrame, professional: pd.DataFrame) -> pd.DataFrame:
     theirs = professional[~professional["holiday_weekend"]].rename(
         columns={"forecast": "theirs", "days_ahead": "lead"}
     )
-    lead = np.take(HORIZONS, np.minimum(np.searchsorted(HORIZONS, theirs["lead"]), len(HORIZONS) - 1))
+    lead = np.take(
+        STORED_HORIZONS,
+        np.minimum(np.searchsorted(STORED_HORIZONS, theirs["lead"]), len(STORED_HORIZONS) - 1),
+    )
     theirs = theirs.assign(
         days_ahead=lead, theaters_known=lead == 1, name=theirs["mojo_id"].fillna(title_keys(theirs["title"]))
     )

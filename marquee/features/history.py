@@ -144,8 +144,10 @@ class History:
     def _timeline(self, revisions: pd.DataFrame) -> Timeline:
         weekends, releases = latest_revisions(revisions).rename(columns={"date": "weekend"}), self.described
         if len(revisions) < len(self._weekends):
-            grosses = weekends.set_index(["release_id", "weekend"])["gross"]
-            for gross, weekend in [("opening_gross", "weekend"), ("wide_gross", "wide_weekend")]:
-                then = grosses.reindex(pd.MultiIndex.from_frame(releases[["release_id", weekend]])).to_numpy()
-                releases = releases.assign(**{gross: then})
+            figures = weekends.set_index(["release_id", "weekend"])[["gross", "theaters"]]
+            for prefix, weekend in [("opening_", "weekend"), ("wide_", "wide_weekend")]:
+                keys = releases[["release_id", weekend]]
+                then = figures.reindex(pd.MultiIndex.from_frame(keys)).set_axis(keys.index).add_prefix(prefix)
+                was_revised = has_rows(keys, self._late[_FIGURE])
+                releases = releases.assign(**releases[then.columns].mask(was_revised, then, axis=0))
         return Timeline(self.markets, self.market_units, releases, weekends)

@@ -13,6 +13,7 @@ _FROM_THE_FILMS_RECORD = {
 _FROM_ANY_CALENDAR = {"title", "series", "release_date", "market", "theaters"}
 _OFTEN_MISSING = {"budget", "companies", "distributor"}
 _SHARE_WITHOUT_RECORD, _SHARE_OFTEN_MISSING, _SHARE_SELDOM_MISSING = 0.3, 0.5, 0.05
+_SHARE_OWN_MISSING = 0.15
 # Columns of other groups that go with one.
 _ALSO_LOST = {"theaters": ["wide"], "distributor": ["width_beyond_distributor"]}
 
@@ -33,8 +34,8 @@ def title_only(features: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def with_random_gaps(features: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """A copy with the gaps that users' calendars have, so that a model cannot read a gap as a flop."""
+def with_random_gaps(features: pd.DataFrame, seed: int, own_columns: Iterable[str] = ()) -> pd.DataFrame:
+    """A copy with the gaps that users' calendars and own columns have, so that a model cannot read a gap as a flop."""
     random = np.random.default_rng(seed)
     values = features.to_numpy(dtype=float, copy=True)
     no_record = random.random(len(features)) < _SHARE_WITHOUT_RECORD
@@ -43,6 +44,8 @@ def with_random_gaps(features: pd.DataFrame, seed: int) -> pd.DataFrame:
         share = _SHARE_OFTEN_MISSING if set(GROUPS[name].inputs) <= _OFTEN_MISSING else _SHARE_SELDOM_MISSING
         rows = (random.random(len(features)) < share) | no_record & (name in from_record)
         values[np.ix_(rows, features.columns.isin(columns_lost_with(name)))] = np.nan
+    for name in own_columns:
+        values[random.random(len(features)) < _SHARE_OWN_MISSING, features.columns.get_loc(name)] = np.nan
     return pd.DataFrame(values, features.index, features.columns)
 
 

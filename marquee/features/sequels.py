@@ -6,10 +6,12 @@ import pandas as pd
 
 from marquee.sources.titles import title_key, title_keys
 
-_PART_NUMBER = r"(?:[2-9]|II|III|IV|V|VI)"
+_PLAIN_PART_NUMBER = r"[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV)"
+_PART_NUMBER = rf"(?:{_PLAIN_PART_NUMBER}|V|VI)"
 # In Chinese the number is glued to the name, and 之 begins a subtitle.
-_CLOSING_NUMBER = re.compile(r"(?<![\d.])(?:[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV))\s*(?:[:：之].*)?$")
+_CLOSING_NUMBER = re.compile(rf"(?<![\d.])(?:{_PLAIN_PART_NUMBER})\s*(?:[:：之].*)?$")
 _SUBTITLE = re.compile(r":| [-–] | and the ")
+# Of a title key, in which Roman numerals have become digits.
 _INSTALMENT = re.compile(
     r"( (part|volume|chapter|episode))? \d{1,2}( .*)?$| (3d|movie|returns|reloaded|rises|begins)$"
 )

@@ -1,22 +1,29 @@
 """Any scikit-learn regressor as a forecaster with ranges."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.utils import get_tags
+from sklearn.pipeline import make_pipeline
 
 from marquee.features.groups import GROUPS
 from marquee.features.missing_inputs import without
 from marquee.models.inputs import own_columns, own_name, require_own_columns
 from marquee.models.ranged import RangedEstimator
 
-_INPUTS = ["level", "days_ahead", "wide", *(name for group in GROUPS.values() for name in group.columns)]
+_INPUTS = [
+    "level",
+    "days_ahead",
+    "theaters",
+    "wide",
+    *(name for group in GROUPS.values() for name in group.columns),
+]
 _FEWEST_FILMS_OF_A_CASE = 30
+_ROWS_TRIED = 50
 _LARGEST_LOG = 30
 """Keeps a wild prediction a number."""
 
@@ -42,7 +49,7 @@ class WithRanges(RangedEstimator):
             inputs = self._inputs(own, counted)
             # Some regressors that take nulls still refuse a column of nothing else.
             blank = self.never_known_[counted] = dict.fromkeys(inputs.columns[inputs.isna().all()], 0.0)
-            self.regressors_[counted] = self._new_regressor().fit(inputs.assign(**blank), sizes[own.index])
+            self.regressors_[counted] = self._fitted(inputs.assign(**blank), sizes[own.index])
         return self
 
     def trials(self, unseen: pd.DataFrame) -> pd.DataFrame:
@@ -84,17 +91,17 @@ class WithRanges(RangedEstimator):
 
     def _inputs(self, rows: pd.DataFrame, counted: object) -> pd.DataFrame:
         # The pageviews at hand cover wide releases only. Without a count, having any would give the scale away.
-        rows = rows if counted else without(rows, ["theaters", "pageviews"])
+        rows = rows if counted else without(rows, ["theaters", "pageviews"]).assign(theaters=np.nan)
         return rows[[*_INPUTS, *self.own_inputs_]].astype(float).rename(columns=own_name)
 
-    def _new_regressor(self) -> BaseEstimator:
-        first = regressor = clone(self.regressor)
-        while isinstance(first, Pipeline):
-            first = first[0]
-        # A scaler lets nulls through to a step that may not take them, so only an imputer settles a pipeline.
-        takes_nulls = get_tags(regressor).input_tags.allow_nan or "Imputer" in type(first).__name__
+    def _fitted(self, inputs: pd.DataFrame, sizes: pd.Series) -> BaseEstimator:
+        # Only trying tells whether a pipeline or a search takes nulls. Any other fault comes up again below.
+        with suppress(ValueError):
+            regressor = clone(self.regressor).fit(inputs, sizes)
+            if np.isfinite(regressor.predict(inputs.tail(_ROWS_TRIED))).all():
+                return regressor
         filler = SimpleImputer(strategy="median").set_output(transform="pandas")
-        return regressor if takes_nulls else make_pipeline(filler, regressor)
+        return make_pipeline(filler, clone(self.regressor)).fit(inputs, sizes)
 
 
 def _is_counted(rows: pd.DataFrame) -> pd.Series:

@@ -6,15 +6,17 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from marquee.errors import MarqueeError
 from marquee.features.market_level import CLOSED_BELOW
 from marquee.features.missing_inputs import title_only, wide_or_assumed, without
 from marquee.models.calibration import Calibration
-from marquee.models.inputs import MIN_FILMS, require_own_columns
+from marquee.models.inputs import MIN_FILMS, differing_by_horizon, require_own_columns
 from marquee.models.ranged import RangedEstimator
 from marquee.models.sizing import COUNTED, Sizer, case_name
 from marquee.models.trained import Trained
 
 _FEWEST_FILMS_OF_A_CASE = 15
+_FEWEST_ROUNDS = 10
 
 
 class Forecaster(RangedEstimator):
@@ -30,6 +32,12 @@ class Forecaster(RangedEstimator):
         return model
 
     def learn(self, seen: pd.DataFrame) -> Self:
+        if self.rounds < _FEWEST_ROUNDS:
+            raise MarqueeError(f"rounds must be at least {_FEWEST_ROUNDS}.")
+        if differing := differing_by_horizon(seen):  # each film lends the sizer one of its rows
+            raise MarqueeError(
+                f"{differing[0]!r} differs by horizon. Fit the rows of one days_ahead at a time."
+            )
         self.sizer_ = Sizer.fit(_with_size(seen), self.rounds)
         return self
 

@@ -32,6 +32,11 @@ def as_features(frame: pd.DataFrame) -> pd.DataFrame:
         raise MarqueeError(
             f"These are not rows of the features table: {'; '.join(error.faults[:5])}."
         ) from error
+    counts = rows.dropna(subset=["theaters", "log_theaters"])
+    if not np.allclose(np.log(counts["theaters"]), counts["log_theaters"], atol=1e-3):
+        raise MarqueeError(
+            "theaters disagrees with the features made from it. To try a count, use Marquee.what_if."
+        )
     own = {str(name): _numbers(column) for name, column in plain.items() if name not in FEATURES.names}
     named = {_OWN + name.removeprefix(_OWN): values for name, values in own.items()}
     return pd.concat([rows, pd.DataFrame(named, rows.index)], axis=1).copy()  # the copy joins pandas' blocks
@@ -43,6 +48,12 @@ def own_columns(rows: pd.DataFrame) -> list[str]:
 
 def own_name(column: str) -> str:
     return column.removeprefix(_OWN)
+
+
+def differing_by_horizon(rows: pd.DataFrame) -> list[str]:
+    """The caller's columns in which one release has several values."""
+    counts = rows.groupby("release_id")[own_columns(rows)].nunique(dropna=False)
+    return [own_name(name) for name in counts.columns[(counts > 1).any()]]
 
 
 def require_own_columns(rows: pd.DataFrame, learnt: list[str]) -> None:

@@ -126,7 +126,6 @@ def _training(
     films: pd.DataFrame, columns: list[str], target: str, gaps_weight: float = 0.25
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     weights = films["weight"].to_numpy() / films["weight"].mean() / 2
-    rows = np.vstack(
-        [films[columns].to_numpy(dtype=float), with_random_gaps(films[columns], seed=len(columns)).to_numpy()]
-    )
+    with_gaps = with_random_gaps(films[columns], len(columns), own_columns(films))
+    rows = np.vstack([films[columns].to_numpy(dtype=float), with_gaps.to_numpy()])
     return rows, np.tile(films[target].to_numpy(), 2), np.concatenate([weights, gaps_weight * weights])

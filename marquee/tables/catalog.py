@@ -90,7 +90,7 @@ GROSSES = Table(
 )
 SIGNALS = Table(
     "signals",
-    "One measurement of one film, as it became known. A film that has not opened has no release_id yet.",
+    "One measurement of one film, as it became known. It has no release_id if no opened film matches.",
     (*SIGNAL_COLUMNS[:3], c.RELEASE_ID.optional(), *SIGNAL_COLUMNS[3:]),
     dated_by="known_on",
     when_empty=LISTED_SIGNALS.when_empty,

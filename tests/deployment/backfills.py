@@ -36,6 +36,9 @@ class Backfills:
     def finish(self, webserver):
         """The statuses of each backfill's runs."""
         runs = [webserver.runs_of(backfill_id) for backfill_id in self._launched]
+        self.assert_rows_are_back()
+        return runs
+
+    def assert_rows_are_back(self):
         for table, rows in self._before.items():
             pd.testing.assert_frame_equal(self._store.read(table), rows)
-        return runs

@@ -45,6 +45,12 @@ class Webserver:
 
         return wait_until(ended, "the backfill")
 
+    def started_runs(self):
+        return self.ask("{ runsOrError(filter: {statuses: [STARTED]}) { ... on Runs { count } } }")["count"]
+
+    def is_up(self):
+        return bool(self._locations())
+
     def _locations(self):
         try:
             entries = self.ask(_LOCATIONS)["locationEntries"]

@@ -48,6 +48,22 @@ def test_a_day_is_known_the_next_morning_and_its_weekend_after_the_last(tmp_path
     assert [shown(grosses, f"2024-05-0{day}") for day in (5, 6)] == [[], [1200]]
 
 
+def test_a_weekend_summed_from_days_has_a_revision_for_each_correction(tmp_path):
+    header = "date,title,daily,days,known_on\n"
+    grosses = grosses_of(
+        tmp_path,
+        daily=header + "2024-05-03,Tide,500,1,\n2024-05-04,Tide,400,2,\n2024-05-05,Tide,300,3,",
+        later=header + "2024-05-04,Tide,410,2,2024-06-01\n2024-05-05,Tide,305,3,2024-07-01",
+    )
+    days = ["2024-05-05", "2024-05-06", "2024-06-01", "2024-07-01"]
+    assert [shown(grosses, day) for day in days] == [[], [1200], [1210], [1215]]
+
+
+def test_an_actual_cannot_be_known_before_its_weekend_ends(tmp_path):
+    with pytest.raises(InputError, match="before its weekend ended"):
+        grosses_of(tmp_path, early="weekend,title,gross,total,known_on\n2024-05-03,Tide,990,990,2024-05-04")
+
+
 def test_only_dated_facts_have_an_as_of_view():
     with pytest.raises(MarqueeError, match="Only grosses, signals"):
         facts_as_of(FILMS, FILMS.empty(), pd.Timestamp("2024-01-01").date())
@@ -56,7 +72,9 @@ def test_only_dated_facts_have_an_as_of_view():
 def test_features_rest_on_the_figure_that_stood_on_their_day():
     charts, corrected_on = weekend_charts(), pd.Timestamp("2023-03-20")
     corrections = charts[charts["date"].between("2023-01-01", "2023-02-28")]
-    corrections = corrections.assign(gross=corrections["gross"] * 3, known_on=corrected_on, source="late.csv")
+    corrections = corrections.assign(
+        gross=corrections["gross"] * 3, theaters=777.0, known_on=corrected_on, source="late.csv"
+    )
     revised = history_of(pd.concat([charts, corrections], ignore_index=True))
     # The two days are asked for together, as training does.
     films = pd.concat([upcoming(corrected_on - DAY), upcoming(corrected_on)], ignore_index=True)
@@ -73,7 +91,7 @@ def test_signals_are_dated_and_tied_to_the_nearest_release(tmp_path):
         """
         Film;Date;Signal;Value
         Tide;2024-05-03;Previews;$1,200,000
-        Tide;1999-04-01;Review score;-0.5
+        Tide;1999-04-01;Review score;-50%
         To Come;2024-05-10;tracking;3m
         """,
     )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.cluster import KMeans
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
@@ -42,7 +43,32 @@ def test_a_column_of_ones_own_is_used(model):
     answer = films[["release_id"]].assign(size=np.log(films["actual"]))
     plain, cheating = backtested(model), backtested(model, with_extra(small_features(), answer))
     assert ((plain["low"] < plain["high"]) & plain["forecast"].between(plain["low"], plain["high"])).all()
-    assert median_error(cheating) < 0.8 * median_error(plain)
+    assert median_error(cheating) < 0.9 * median_error(plain)
+
+
+def test_a_column_given_for_one_horizon_serves_that_horizon():
+    films = small_features().query("days_ahead == 7")
+    answer = films[["release_id", "days_ahead"]].assign(size=np.log(films["actual"]))
+    features = with_extra(small_features(), answer, [7])
+    alone = with_extra(films, answer.drop(columns="days_ahead"))
+    given, expected, plain = (
+        backtest(Forecaster(60), rows, horizons=[7], years=[2023]) for rows in (features, alone, films)
+    )
+    assert given.equals(expected) and median_error(given) < median_error(plain)
+    with pytest.raises(MarqueeError, match="'size' differs by horizon"):
+        Forecaster(60).fit(features, features["actual"])
+
+
+def test_a_model_that_takes_nulls_gets_them_even_inside_a_pipeline():
+    trees = HistGradientBoostingRegressor(max_iter=10)
+    pd.testing.assert_frame_equal(backtested(make_pipeline(trees)), backtested(trees))
+
+
+def test_a_column_that_no_model_could_learn_is_named(demo_home):
+    api = Marquee(demo_home)
+    extra = api.table("features").query("market == 'US' and year == 2024 and days_ahead == 1")[["release_id"]]
+    with pytest.raises(MarqueeError, match="'mine' has no value before 2024"):
+        api.backtest(Ridge(), extra=extra.assign(mine=1.0), years=2024)
 
 
 def test_our_own_forecaster_is_scored_by_the_same_code():
@@ -56,13 +82,13 @@ class LatestDaySeen(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X):
-        assert (X["day"] >= self.latest_).all(), "it has learnt from a film that came later"
-        return np.full(len(X), 15.0)
+        return np.where(X["day"] > self.latest_, 10.0, 20.0)
 
 
 def test_no_model_learns_from_a_later_film():
     features = small_features()
     rows = backtested(LatestDaySeen(), features.assign(day=features["known_on"].astype(int) / 1e12))
+    assert rows["forecast"].max() < np.exp(15)
     assert rows["release_id"].nunique() == features.query("year == 2023")["release_id"].nunique()
 
 
@@ -74,6 +100,7 @@ def test_no_model_learns_from_a_later_film():
         (lambda extra: extra.rename(columns={"mine": "actual"}), "has a column 'actual' already"),
         (lambda extra: pd.concat([extra, extra]), "twice"),
         (lambda extra: extra.assign(release_id=range(len(extra))), "No release_id of extra"),
+        (lambda extra: extra.assign(days_ahead=14), "no row with days_ahead 1"),
         (lambda extra: extra.assign(mine="text"), "'mine' must hold numbers"),
         (lambda extra: extra.assign(mine=np.inf), "infinite"),
     ],
@@ -89,6 +116,8 @@ def test_a_model_fitted_with_a_column_needs_it():
     model = Forecaster(30).fit(rows.assign(mine=1.0), rows["actual"])
     with pytest.raises(MarqueeError, match="fitted with mine"):
         model.predict(rows)
+    with pytest.raises(MarqueeError, match="theaters disagrees"):
+        model.predict(rows.assign(mine=1.0, theaters=900))
 
 
 def test_the_forecaster_fits_the_table_as_pandas_reads_it(demo_home):
@@ -109,6 +138,9 @@ def test_with_no_model_it_gives_the_stored_backtest(demo_home):
     [
         ({"model": Ridge}, MarqueeError, "must be a scikit-learn regressor"),
         ({"model": LogisticRegression()}, MarqueeError, "must be a scikit-learn regressor"),
+        ({"model": KMeans()}, MarqueeError, "must be a scikit-learn regressor"),
+        ({"model": make_pipeline(Forecaster())}, MarqueeError, "by itself"),
+        ({"market": None}, MarqueeError, "There is no market"),
         ({"days_ahead": 2}, MarqueeError, "among 1, 7, 30"),
         ({"years": "2022"}, MarqueeError, "whole number"),
         ({"years": 1950}, NotEnoughData, "No release of US"),

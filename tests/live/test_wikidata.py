@@ -100,7 +100,7 @@ def test_a_films_record(internet, services):
         {amount("P2130", 40000000, "Q4917")} ; {amount("P2130", 9, "Q4916")} ;
         {amount("P2047", 101, "Q7727")}"""
     internet.films = [Film(1, "Tide", MAY, kind="Q202866", dates=[Dated(APRIL, "Q42369")], turtle=facts)]
-    assert services().wikidata.items(["Q1"], DAY)["Q1"].record() == {
+    assert services().wikidata.items(["Q1"], DAY)["Q1"].film_record() == {
         "film_id": "wikidata:Q1",
         "imdb_id": "tt0000001",
         "title": "Tide",

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from marquee.errors import InputError
+from marquee.frames import DAY
 from marquee.sources.files import chart_dates
 from marquee.sources.files.chart_kinds import GROSSES, Chart, chart_kinds
 from marquee.sources.files.intake import Intake
@@ -187,6 +188,9 @@ def _chart_rows(sheet: Sheet, kind: str, market: Any) -> pd.DataFrame:
         )
     sheet.fault(rows.duplicated(["title", "source_id", "date", "year", "gross"]), "it repeats an earlier row")
     sheet.fault(rows["known_on"] < rows["date"], "it was known before its date")
+    if kind == "weekend":
+        early = rows["known_on"] < rows["date"] + (market.weekend_days - 1) * DAY
+        sheet.fault(early & ~rows["estimated"], "it was known before its weekend ended; mark it as estimated")
     return rows
 
 

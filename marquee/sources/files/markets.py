@@ -45,7 +45,7 @@ def market_codes(names: pd.Series, markets: pd.DataFrame) -> pd.Series:
 
 
 def market_code(name: str, markets: pd.DataFrame) -> str:
-    code = market_codes(pd.Series([name.strip()]), markets).iloc[0]
+    code = market_codes(pd.Series([str(name).strip()]), markets).iloc[0]
     if pd.isna(code):
         raise MarqueeError(f"There is no market {name!r}. {known_markets(markets)}.")
     return str(code)

@@ -29,8 +29,10 @@ def _replies(intake: Intake, path: Path, source: str) -> list[pd.DataFrame]:
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             faults[line] = f"it is not a TMDB details reply ({error!r:.120}). Remove the line."
     if not records:
-        line = min(faults, default=None)
-        raise InputError(source, faults[line] if line else "it is empty. Save it again, or remove it.", line)
+        first = min(faults, default=None)
+        raise InputError(
+            source, faults[first] if first else "it is empty. Save it again, or remove it.", first
+        )
     films = TMDB_FILMS.pad(pd.DataFrame(records))
     if not faults:
         return [films]

@@ -72,14 +72,14 @@ class Sheet:
         return self._noting_faults(column, numbers, "is not a number of 0 or more") if strict else numbers
 
     def measurements(self, column: str) -> pd.Series:
-        """Numbers of any sign and size. Unlike a count, 1.234 could have thousandths, so it is a fault."""
-        cells = self.verbatim(column)
+        """Numbers of any sign and size; 84% is 0.84. Unlike a count, 1.234 could have thousandths, so it is a fault."""
+        cells = self.verbatim(column).str.rstrip("% ")
+        in_per_cent = self.verbatim(column).str.endswith("%")
         if not cells.str.contains(r"\d\.\d{3}\.\d{3}").any():  # or points are known to group thousands
             ambiguous = cells.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}")
             self.fault(ambiguous, f"{self.headers[column]} is ambiguous. Write it like 1234, or like 1.2340")
-        return self._noting_faults(
-            column, values.parse_numbers(cells, self.headers[column]), "is not a number"
-        )
+        numbers = values.parse_numbers(cells, self.headers[column])
+        return self._noting_faults(column, numbers.mask(in_per_cent, numbers / 100), "is not a number")
 
     def dates(self, column: str) -> pd.Series:
         dates = values.parse_dates(self.verbatim(column), self.source)

@@ -103,7 +103,7 @@ class Item:
             dates = [fact for fact in self._dates if "detail" not in fact]
         return _first_day(_best(dates))
 
-    def record(self) -> dict[str, Any]:
+    def film_record(self) -> dict[str, Any]:
         """A row of the films table."""
         labels = " | ".join(self._values("genre")).lower()
         labels += " | animated" if self._classes & _ANIMATED_CLASSES else ""

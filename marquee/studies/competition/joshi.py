@@ -31,7 +31,7 @@ _COUNTS = {
 }
 _REQUIRED = ("title", "release_date", "gross", "theaters")
 
-Record = dict[str, str | int | None]
+Row = dict[str, str | int | None]
 
 
 def read_joshi(intake: Intake) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -47,8 +47,8 @@ def read_joshi(intake: Intake) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def _archive(path: Path, source: str) -> list[pd.DataFrame]:
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    films: list[Record] = []
-    reviews: list[Record] = []
+    films: list[Row] = []
+    reviews: list[Row] = []
     for name, content in archive_members(path):
         member = PurePosixPath(name)
         if member.suffix != ".xml":
@@ -60,7 +60,7 @@ def _archive(path: Path, source: str) -> list[pd.DataFrame]:
         if root.tag == "movie":
             films.append({"film": member.stem, "source": f"{source}/{name}"} | _film(root))
         elif root.tag == "reviews":
-            origin: Record = {"film": member.stem, "outlet": member.parent.name, "source": source}
+            origin: Row = {"film": member.stem, "outlet": member.parent.name, "source": source}
             reviews += [
                 origin | {"date": _text(review, "date"), "text": _text(review, "text")} for review in root
             ]
@@ -74,16 +74,16 @@ def _text(parent: etree._Element, tag: str) -> str | None:
     return html.unescape(parent.findtext(tag) or "").strip() or None
 
 
-def _film(movie: etree._Element) -> Record:
-    film: Record = {column: _text(movie, tag) for column, tag in (_TEXTS | _NUMBERS).items()}
+def _film(movie: etree._Element) -> Row:
+    film: Row = {column: _text(movie, tag) for column, tag in (_TEXTS | _NUMBERS).items()}
     for column, tag in _LISTS.items():
         names = "|".join(html.unescape(item.text).strip() for item in movie.iter(tag) if item.text)
         film[column] = re.sub(r"\bMc\|", "Mc", names) or None  # McKay comes as two names
     return film | {column: len(movie.findall(tag)) for column, tag in _COUNTS.items()}
 
 
-def _film_table(records: list[Record]) -> pd.DataFrame:
-    films = pd.DataFrame(records).drop_duplicates("film", keep="last")
+def _film_table(rows: list[Row]) -> pd.DataFrame:
+    films = pd.DataFrame(rows).drop_duplicates("film", keep="last")
     films["release_date"] = _dates(films["release_date"])
     for column in _NUMBERS:
         films[column] = values.parse_numbers(films[column].astype("str")).where(lambda found: found > 0)
@@ -93,8 +93,8 @@ def _film_table(records: list[Record]) -> pd.DataFrame:
     return JOSHI_FILMS.conform(films)
 
 
-def _review_table(records: list[Record]) -> pd.DataFrame:
-    reviews = pd.DataFrame(records, columns=JOSHI_REVIEWS.names).dropna(subset="text")
+def _review_table(rows: list[Row]) -> pd.DataFrame:
+    reviews = pd.DataFrame(rows, columns=JOSHI_REVIEWS.names).dropna(subset="text")
     reviews["date"] = _dates(reviews["date"])
     return JOSHI_REVIEWS.conform(reviews)
 

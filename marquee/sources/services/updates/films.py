@@ -19,6 +19,6 @@ def update_films(
     services.tmdb.details([item.tmdb_id for item in items if item.tmdb_id], scope.since)
 
     from_tmdb = pd.DataFrame([film_record(reply) for reply in services.tmdb.cached_replies()])
-    from_wikidata = pd.DataFrame([item.record() for item in items])
+    from_wikidata = pd.DataFrame([item.film_record() for item in items])
     rows = LIVE_FILMS.concat([from_tmdb, from_wikidata, stored[stored["source"] == wikidata_item.SOURCE]])
     return rows.dropna(subset="title").drop_duplicates("film_id").sort_values("film_id")
