@@ -12,6 +12,8 @@ from marquee.tables.catalog import GROSSES
 ONE_DAY, WEEKEND = "day", "weekend"
 _FIGURE = ["release", "date"]
 _COLUMNS = [*_FIGURE, "gross", "theaters", "to_date", "unit", "estimated", "known_on", "source"]
+DAY_COLUMNS = [*_COLUMNS[1:], "market", "weekend", "earlier_word", "earlier_file"]
+"""What `dated_grosses` needs of a day, beside its `release`."""
 
 
 def usually_known_on(weekends: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
@@ -25,7 +27,7 @@ def dated_grosses(
     """`weekends` and `days` hold every file's figures, the most trusted first. `openings` is indexed by `release`."""
     weekends, days = _dated_weekends(weekends, markets), _dated_days(days, markets)
     periods = {
-        WEEKEND: pd.concat([weekends, _earlier_sums(weekends, days, markets)], ignore_index=True),
+        WEEKEND: pd.concat([weekends[_COLUMNS], _earlier_sums(weekends, days, markets)], ignore_index=True),
         ONE_DAY: days,
     }
     rows = pd.concat(_revisions(rows[_COLUMNS]).assign(period=period) for period, rows in periods.items())

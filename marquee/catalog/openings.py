@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from marquee.catalog.grosses import dated_grosses, usually_known_on
+from marquee.catalog.grosses import DAY_COLUMNS, dated_grosses, usually_known_on
 from marquee.catalog.linking import TELLING_THEATERS, link_segments
 from marquee.catalog.run_segments import (
     DISAGREEMENT,
@@ -50,10 +50,12 @@ class MergedCharts(NamedTuple):
 def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedCharts:
     if chart_rows.empty:
         return MergedCharts(OPENINGS.empty(), RUNS.empty(), GROSSES.empty(), PROBLEMS.empty())
-    every_row = with_segments(chart_rows, markets)
-    rows, superseded = without_superseded(every_row)
+    rows = with_segments(chart_rows, markets)
+    days = rows.loc[rows["kind"] == "daily", ["segment", *DAY_COLUMNS]]  # superseded ones too
+    rows, superseded = without_superseded(rows)
     segments = describe_segments(rows)
     figures = weekend_figures(rows, segments, markets)
+    del rows  # the largest frame by far
     segments["release"] = link_segments(segments, figures)
     figures = _ranked(figures.assign(release=look_up(figures["segment"], segments["release"])), markets)
     weekends = figures.drop_duplicates(["release", "weekend"])
@@ -65,8 +67,7 @@ def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedChart
         openings[["market", "year", "release_id", "title"]], on="release", how="inner"
     )
     problems = pd.concat(map(PROBLEMS.conform, [left_out, superseded, _disagreements(openings, figures)]))
-    days = every_row[every_row["kind"] == "daily"]
-    days = days.assign(release=look_up(days["segment"], segments["release"]))
+    days = days.assign(release=look_up(days.pop("segment"), segments["release"]))
     return MergedCharts(
         OPENINGS.conform(openings.sort_values(["market", "year", "release_date", "release_id"])),
         RUNS.conform(runs.sort_values(["release_id", "weekend"])),

@@ -58,8 +58,10 @@ def backtest(
     ranges = [model_of(str(version)).ranges(rows, share) for version, rows in asked.groupby(versions)]
     if not ranges:
         return _ROWS.empty()
-    rows = asked.join(pd.concat(ranges), how="inner").assign(
-        wide=asked["opened_wide"], theaters_only=theaters_only(asked)
+    rows = (
+        asked.filter(_ROWS.names)
+        .join(pd.concat(ranges), how="inner")
+        .assign(wide=asked["opened_wide"], theaters_only=theaters_only(asked))
     )
     return _ROWS.conform(rows).sort_values(_ORDER, ignore_index=True)
 
