@@ -153,8 +153,10 @@ class Step:
             tags=self._tags(table, version),
         )
         yield dg.AssetCheckResult(passed=True, asset_key=table.name, check_name="schema")
-        if display.charts and table.partition_by:
-            self._add_charts(table)
+        if table.partition_by:
+            filled = [at for at, metadata in described.items() if metadata["dagster/partition_row_count"]]
+            if filled and (display.charts or len(filled) < len(described)):
+                self._put_on_assets_page(table, filled[-1], display)
         if self._intake and is_first:
             noted = INPUT_PROBLEMS.pad(pd.DataFrame(all_stamps[()].input_problems))
             yield dg.AssetCheckResult(
@@ -165,13 +167,15 @@ class Step:
                 metadata={"problems": "\n".join(problems_in_words(noted))} if len(noted) else None,
             )
 
-    def _add_charts(self, table: Table) -> None:
-        """To the partition whose event came last, which the asset's page shows. Dagster's order is not known before."""
-        event = self._context.instance.get_latest_materialization_event(dg.AssetKey(table.name))
-        if last := event and event.asset_materialization:
-            self._context.log_event(
-                last.with_metadata({**last.metadata, **pictures_of(table, {}, self._folders)})
-            )
+    def _put_on_assets_page(self, table: Table, partition: Partition, display: Display) -> None:
+        """The page shows the last event, and Dagster's order is not known before. So one with rows is repeated."""
+        its_own = dg.AssetRecordsFilter(
+            dg.AssetKey(table.name), asset_partitions=[partition_key(table.partition_by, partition)]
+        )
+        for found in self._context.instance.fetch_materializations(its_own, limit=1).records:
+            if event := found.asset_materialization:
+                charts = pictures_of(table, {}, self._folders) if display.charts else {}
+                self._context.log_event(event.with_metadata({**event.metadata, **charts}))
 
     def _tags(self, table: Table, version: str) -> dict[str, str]:
         partial_run_id = None if self._covers_all else self._context.run.run_id

@@ -14,7 +14,7 @@ from assets.freshness import Snapshot
 from assets.request import PARENT_TAG
 from marquee.storage.lock import locked
 from marquee.storage.store import Store
-from marquee.tables.catalog import RELEASES
+from marquee.tables.catalog import RELEASES, WEEKENDS
 from marquee.tables.raw import CHART_ROWS, OSCARS
 from pipelines import state
 from pipelines.definitions import build_definitions
@@ -244,3 +244,15 @@ def test_an_update_ends_although_keys_without_rows_cannot_be_removed_yet(
     assert list(Store(folders.home).files(RELEASES)) == [("US", "2019"), ("US", "2022")]
     marquee("run")
     assert instance.get_dynamic_partitions("release_years") == ["US|2019", "US|2022"]
+
+
+def test_an_assets_page_shows_a_partition_with_rows_beside_empty_ones(marquee, folders, instance, only):
+    only("weekends")
+    totals = "\n".join(f"Film {year},{year},500" for year in range(2000, 2020))
+    write(folders.data, "boxoffice/US/totals.csv", f"title,year,total_gross\n{totals}")
+    marquee("run")
+    assert list(Store(folders.home).counts(WEEKENDS).values()).count(0) == 20
+    shown = instance.get_latest_materialization_event(dg.AssetKey("weekends")).asset_materialization
+    assert shown.partition == "US|2022" and shown.metadata["preview"].records
+    assert not marks(instance, folders)
+    assert "Nothing has changed" in marquee("run").stderr
