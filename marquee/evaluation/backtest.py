@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from marquee.evaluation.baselines import theaters_only
-from marquee.features.missing_inputs import wide_or_assumed, without
+from marquee.features.missing_inputs import wide_or_assumed, with_and_without_counts
 from marquee.forecasting.training import train
 from marquee.forecasting.vintages import choose_vintages, plan_vintages
 from marquee.models.any_regressor import WithRanges
@@ -48,7 +48,7 @@ def backtest(
             for each in set(horizons)
         ]
         return pd.concat(parts).sort_values(_ORDER, ignore_index=True)
-    asked = _with_and_without_counts(features[features["days_ahead"].isin(horizons)])
+    asked = _to_forecast(features[features["days_ahead"].isin(horizons)])
     if years is not None:
         asked = asked[asked["release_date"].dt.year.isin(years)]
     if asked.empty:
@@ -66,15 +66,12 @@ def backtest(
     return _ROWS.conform(rows).sort_values(_ORDER, ignore_index=True)
 
 
-def _with_and_without_counts(rows: pd.DataFrame) -> pd.DataFrame:
+def _to_forecast(rows: pd.DataFrame) -> pd.DataFrame:
     scales = [wide_or_assumed(each, each["actual"]) for _, each in rows.groupby("market")]
     rows = rows.assign(
         opening_theaters=rows["theaters"], opened_wide=pd.concat(scales) == 1 if scales else False
     )
-    counted, uncounted = rows[rows["theaters"].notna()], without(rows, ["theaters"])
-    return pd.concat(
-        [counted.assign(theaters_known=True), uncounted.assign(theaters_known=False)], ignore_index=True
-    )
+    return with_and_without_counts(rows)
 
 
 def _stored(vintages: pd.DataFrame, asked: pd.DataFrame) -> Models:

@@ -84,10 +84,9 @@ class History:
         Where figures came late, days go together only as `each_as_of` batches them.
         `announced` holds films to come that the catalog lacks.
         """
-        days = day if isinstance(day, pd.Series) else pd.Series([pd.Timestamp(day)])
-        (revision,) = set(self._revision(days)) or {_SETTLED}
-        timeline = self._settled if revision == _SETTLED else self._timeline(self._before_revision(revision))
         asked = day if isinstance(day, pd.Series) else pd.Timestamp(day)
+        (revision,) = set(self._revision(pd.Series(asked))) or {_SETTLED}
+        timeline = self._settled if revision == _SETTLED else self._timeline(self._before_revision(revision))
         return Known(asked, timeline, self.pageviews, lambda: self._daily_views, self.oscars, announced)
 
     def each_as_of(
@@ -118,11 +117,15 @@ class History:
         return self.grosses[self.grosses["period"] == WEEKEND]
 
     @cached_property
+    def _came_late(self) -> pd.Series:
+        rows = self._weekends
+        return rows["known_on"] > usually_known_on(rows["date"], rows["market"], self.markets)
+
+    @cached_property
     def _late(self) -> pd.DataFrame:
         """Every revision of the figures that came, or changed, later than the day after their weekend."""
         rows = self._weekends
-        is_late = rows["known_on"] > usually_known_on(rows["date"], rows["market"], self.markets)
-        return rows[has_rows(rows[_FIGURE], rows.loc[is_late, _FIGURE])]
+        return rows[has_rows(rows[_FIGURE], rows.loc[self._came_late, _FIGURE])]
 
     @cached_property
     def _late_days(self) -> np.ndarray:
@@ -138,8 +141,7 @@ class History:
 
     def _before_revision(self, revision: int) -> pd.DataFrame:
         rows = self._weekends
-        on_time = rows["known_on"] <= usually_known_on(rows["date"], rows["market"], self.markets)
-        return rows[on_time | (rows["known_on"] < self._late_days[revision])]
+        return rows[~self._came_late | (rows["known_on"] < self._late_days[revision])]
 
     def _timeline(self, revisions: pd.DataFrame) -> Timeline:
         weekends, releases = latest_revisions(revisions).rename(columns={"date": "weekend"}), self.described

@@ -14,14 +14,26 @@ _FROM_ANY_CALENDAR = {"title", "series", "release_date", "market", "theaters"}
 _OFTEN_MISSING = {"budget", "companies", "distributor"}
 _SHARE_WITHOUT_RECORD, _SHARE_OFTEN_MISSING, _SHARE_SELDOM_MISSING = 0.3, 0.5, 0.05
 _SHARE_OWN_MISSING = 0.15
-# Columns of other groups that go with one.
-_ALSO_LOST = {"theaters": ["wide"], "distributor": ["width_beyond_distributor"]}
+# Columns outside a group that go with it.
+_ALSO_LOST = {"theaters": ["theaters", "wide"], "distributor": ["width_beyond_distributor"]}
 
 
 def without(features: pd.DataFrame, groups: Iterable[str]) -> pd.DataFrame:
     masked = features.copy()
     masked.loc[:, [name for group in groups for name in columns_lost_with(group)]] = np.nan
     return masked
+
+
+def with_and_without_counts(features: pd.DataFrame) -> pd.DataFrame:
+    """The rows that have a theater count, then every row without one; `theaters_known` tells them apart."""
+    counted, uncounted = features[has_count(features)], without(features, ["theaters"])
+    return pd.concat(
+        [counted.assign(theaters_known=True), uncounted.assign(theaters_known=False)], ignore_index=True
+    )
+
+
+def has_count(features: pd.DataFrame) -> pd.Series:
+    return features["log_theaters"].notna()
 
 
 def columns_lost_with(group: str) -> list[str]:

@@ -11,7 +11,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
 from marquee.features.groups import GROUPS
-from marquee.features.missing_inputs import without
+from marquee.features.missing_inputs import has_count, with_and_without_counts, without
 from marquee.models.inputs import own_columns, own_name, require_own_columns
 from marquee.models.ranged import RangedEstimator
 
@@ -40,12 +40,12 @@ class WithRanges(RangedEstimator):
         self.horizons = horizons
 
     def learn(self, seen: pd.DataFrame) -> Self:
-        rows = self._with_and_without_counts(seen)
+        rows = self._at_its_horizons(seen)
         self.own_inputs_ = own_columns(rows)
         self.level_ = rows["level"].iloc[rows["release_date"].argmax()]
         sizes = np.log(rows["actual"]) - rows["level"] + self.level_
         self.regressors_, self.never_known_ = {}, {}
-        for counted, own in rows.groupby(_is_counted(rows)):
+        for counted, own in rows.groupby(has_count(rows)):
             inputs = self._inputs(own, counted)
             # Some regressors that take nulls still refuse a column of nothing else.
             blank = self.never_known_[counted] = dict.fromkeys(inputs.columns[inputs.isna().all()], 0.0)
@@ -53,7 +53,7 @@ class WithRanges(RangedEstimator):
         return self
 
     def trials(self, unseen: pd.DataFrame) -> pd.DataFrame:
-        rows = self._with_and_without_counts(unseen)
+        rows = self._at_its_horizons(unseen)
         return rows[["release_id"]].assign(case=_cases(rows), error=np.log(rows["actual"]) - self._logs(rows))
 
     def ranges(self, rows: pd.DataFrame, share: float) -> pd.DataFrame:
@@ -77,21 +77,21 @@ class WithRanges(RangedEstimator):
         alike = self.trials_[self.trials_["case"] == case]
         return (alike if alike["release_id"].nunique() >= _FEWEST_FILMS_OF_A_CASE else self.trials_)["error"]
 
-    def _with_and_without_counts(self, rows: pd.DataFrame) -> pd.DataFrame:
+    def _at_its_horizons(self, rows: pd.DataFrame) -> pd.DataFrame:
         rows = rows if self.horizons is None else rows[rows["days_ahead"].isin(self.horizons)]
-        return pd.concat([rows[_is_counted(rows)], without(rows, ["theaters"])], ignore_index=True)
+        return with_and_without_counts(rows)
 
     def _logs(self, rows: pd.DataFrame) -> pd.Series:
         sizes = pd.Series(np.nan, rows.index)
         # A market's first films may all lack a count, and then no regressor has learnt from one.
-        for counted, own in rows.groupby(_is_counted(rows) & (True in self.regressors_)):
+        for counted, own in rows.groupby(has_count(rows) & (True in self.regressors_)):
             inputs = self._inputs(own, counted).assign(**self.never_known_[counted])
             sizes[own.index] = np.ravel(self.regressors_[counted].predict(inputs))
         return sizes - self.level_ + rows["level"]
 
     def _inputs(self, rows: pd.DataFrame, counted: object) -> pd.DataFrame:
         # The pageviews at hand cover wide releases only. Without a count, having any would give the scale away.
-        rows = rows if counted else without(rows, ["theaters", "pageviews"]).assign(theaters=np.nan)
+        rows = rows if counted else without(rows, ["theaters", "pageviews"])
         return rows[[*_INPUTS, *self.own_inputs_]].astype(float).rename(columns=own_name)
 
     def _fitted(self, inputs: pd.DataFrame, sizes: pd.Series) -> BaseEstimator:
@@ -104,9 +104,5 @@ class WithRanges(RangedEstimator):
         return make_pipeline(filler, clone(self.regressor)).fit(inputs, sizes)
 
 
-def _is_counted(rows: pd.DataFrame) -> pd.Series:
-    return rows["log_theaters"].notna()
-
-
 def _cases(rows: pd.DataFrame) -> pd.Series:
-    return rows["wide"].map({1: "wide", 0: "limited"}).where(_is_counted(rows)).fillna("uncounted")
+    return rows["wide"].map({1: "wide", 0: "limited"}).where(has_count(rows)).fillna("uncounted")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from marquee.errors import MarqueeError
 from marquee.features.market_level import CLOSED_BELOW
-from marquee.features.missing_inputs import title_only, wide_or_assumed, without
+from marquee.features.missing_inputs import has_count, title_only, wide_or_assumed, without
 from marquee.models.calibration import Calibration
 from marquee.models.inputs import MIN_FILMS, differing_by_horizon, require_own_columns
 from marquee.models.ranged import RangedEstimator
@@ -60,7 +60,7 @@ class Forecaster(RangedEstimator):
         trials = usual if usual["release_id"].nunique() >= MIN_FILMS else trials
         self.trained_ = Trained(COUNTED, self.sizer_, {})
         for wide, counted in product((True, False), repeat=2):
-            alike = trials["log_theaters"].notna() == counted
+            alike = has_count(trials) == counted
             pools = [trials[alike & (trials["wide"] == wide)], trials[alike]]
             pool = next(
                 (rows for rows in pools if rows["release_id"].nunique() >= _FEWEST_FILMS_OF_A_CASE), trials

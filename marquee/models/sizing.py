@@ -9,7 +9,7 @@ import pandas as pd
 
 from marquee.features.groups import GROUPS
 from marquee.features.market_level import CLOSED_BELOW
-from marquee.features.missing_inputs import with_random_gaps
+from marquee.features.missing_inputs import has_count, with_random_gaps
 from marquee.models.inputs import own_columns
 from marquee.models.learners import Blend, Trees
 
@@ -36,10 +36,10 @@ def case_name(wide: bool, counted: bool) -> str:
 def cases(features: pd.DataFrame, wide: bool) -> list[tuple[str, np.ndarray]]:
     """The model for each row that may open on this scale: its name, and the rows' positions."""
     possible = (features["wide"] != float(not wide)).to_numpy()
-    counted = features["log_theaters"].notna().to_numpy()
+    counted = has_count(features).to_numpy()
     found = [
-        (case_name(wide, has_count), np.flatnonzero(possible & (counted == has_count)))
-        for has_count in (True, False)
+        (case_name(wide, with_count), np.flatnonzero(possible & (counted == with_count)))
+        for with_count in (True, False)
     ]
     return [(name, rows) for name, rows in found if len(rows)]
 
@@ -104,7 +104,7 @@ class Sizer:
         return chances
 
     def _inputs(self, features: pd.DataFrame, wide: bool) -> pd.DataFrame:
-        columns = _columns(bool(features["log_theaters"].notna().all()), self.own_inputs)
+        columns = _columns(bool(has_count(features).all()), self.own_inputs)
         return features[columns].assign(wide=float(wide))
 
 
