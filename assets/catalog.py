@@ -41,6 +41,7 @@ def _match_rates(rows: pd.DataFrame) -> dict[str, float]:
     catalog.MARKET_UNITS,
     catalog.CHART_YIELDS,
     catalog.CHART_ENDS,
+    catalog.OTHER_RUNS,
     display=Display(lambda rows: {"share estimated": rows["estimated"].mean()}),
 )
 def openings(
@@ -51,9 +52,9 @@ def openings(
     markets: pd.DataFrame,
 ) -> tuple[pd.DataFrame, ...]:
     rows = pd.concat([chart_rows, *filter(len, [archive_rows, feed_rows])], ignore_index=True)
-    merged, runs, grosses, problems, yields = merge_charts(rows, markets)
+    merged, runs, grosses, problems, yields, others = merge_charts(rows, markets)
     problems, units = pd.concat([rejected_rows, problems]), merging.usual_units(merged)
-    return merged, runs, grosses, problems, units, yields, chart_ends(grosses, markets)
+    return merged, runs, grosses, problems, units, yields, chart_ends(grosses, markets), others
 
 
 @catalog_asset(
@@ -145,8 +146,6 @@ def pageviews(
 def signals(
     listed_signals: pd.DataFrame, openings: pd.DataFrame, matches: pd.DataFrame, films: pd.DataFrame
 ) -> pd.DataFrame:
-    if names := ", ".join(sorted(listed_signals["signal"].unique())[:_MOST_NAMED]):
-        log.warning("The signals (%s) are stored, but no forecast draws on them.", names)
     rows = match_signals(listed_signals, merging.with_matches(openings, matches), films)
     if len(titles := rows.loc[rows["release_id"].isna(), "title"].unique()):
         log.warning(

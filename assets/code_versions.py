@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
+from types import ModuleType
 
 from marquee.storage.digests import digest
 
@@ -32,6 +33,11 @@ def layer_version(layer: str) -> str:
     )
     libraries = [found.version for name in LAYERS[layer] for found in metadata.distributions(name=name)]
     return digest(foundation, _files_digest((LIBRARY / layer).rglob("*.*")), libraries)
+
+
+def training_version(*modules: ModuleType) -> str:
+    """Of a stored model: the layers up to `models`, and the modules that train it, but not those that use it."""
+    return digest(layer_version("models"), _files_digest(Path(str(each.__file__)) for each in modules))
 
 
 def _files_digest(paths: Iterable[Path], leave_out: str = "") -> str:

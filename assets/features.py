@@ -6,7 +6,7 @@ from assets.metadata import Display
 from assets.partitions import in_partitions
 from assets.table_asset import table_asset
 from marquee.features.build import past_features
-from marquee.features.history import History, read_weekend_grosses
+from marquee.features.history import History, read_grosses
 from marquee.features.table import FEATURES
 from marquee.storage.store import Partition
 from marquee.tables.catalog import GROSSES
@@ -31,6 +31,6 @@ def features(
     pageviews: pd.DataFrame,
     oscars: pd.DataFrame,
 ) -> pd.DataFrame:
-    grosses = read_weekend_grosses(folders.store)
+    grosses = read_grosses(folders.store)
     history = History(markets, market_units, releases, grosses, released_films, pageviews, oscars)
     return past_features(in_partitions(releases, FEATURES, partitions), history)

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from assets.code_versions import layer_version
+from assets.code_versions import training_version
 from assets.metadata import Display
 from assets.table_asset import table_asset
-from marquee.forecasting.training import train_forecaster
+from marquee.forecasting import training, vintages
 from marquee.tables.forecasts import FORECASTER
 from resources.folders import Folders
 
@@ -17,4 +17,6 @@ from resources.folders import Folders
     display=Display(lambda rows: {"markets": rows["market"].nunique()}),
 )
 def forecaster(folders: Folders, features: pd.DataFrame) -> pd.DataFrame:
-    return train_forecaster(features, folders.store.read_if_whole(FORECASTER), layer_version("forecasting"))
+    return training.train_forecaster(
+        features, folders.store.read_if_whole(FORECASTER), training_version(training, vintages)
+    )

@@ -11,12 +11,15 @@ import pandas as pd
 from rapidfuzz import process
 
 from marquee.catalog.identity import already_open
+from marquee.catalog.run_segments import weekend_of
 from marquee.errors import MarqueeError, NotEnoughData
 from marquee.features.chart_age import old_charts_in_words
 from marquee.features.history import facts_as_of
-from marquee.forecasting.engine import Engine, Forecasts
+from marquee.forecasting.chart import WEEKENDS, weekend_charts
+from marquee.forecasting.engine import Engine
+from marquee.forecasting.films import Forecasts, forecast_films
 from marquee.forecasting.understanding import matched_films, unused_values
-from marquee.frames import DAY
+from marquee.frames import DAY, WEEK
 from marquee.sources.files.calendar import DEFAULT_MARKET, read_calendar
 from marquee.sources.files.code_pages import home_code_pages
 from marquee.sources.files.markets import market_code
@@ -26,6 +29,7 @@ from marquee.storage.home import Settings
 from marquee.storage.migrations import migrate
 from marquee.storage.store import Store
 from marquee.tables import table_named
+from marquee.tables.catalog import CHART_ENDS
 from marquee.tables.forecasts import FORECASTER
 from marquee.tables.raw import LISTED_CALENDAR
 
@@ -34,7 +38,7 @@ if TYPE_CHECKING:
 
 Day = str | date
 Calendar: TypeAlias = str | Path | pd.DataFrame
-_MOST_WEEKENDS = 260
+_MOST_WEEKENDS, _MOST_NAMED = 260, 10
 _NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating"]
 log = logging.getLogger("marquee")
 
@@ -72,9 +76,13 @@ class Marquee:
         market: str | None = None,
     ) -> pd.DataFrame:
         """One row a film of the calendar, in its order; with none, the catalog's films of the next 90 days."""
-        films = self._engine.upcoming(_day(as_of)) if calendar is None else self._identified(calendar, market)
+        films = (
+            self._engine.schedule.upcoming(_day(as_of))
+            if calendar is None
+            else self._identified(calendar, market)
+        )
         if calendar is None:
-            for note in already_open(self._engine.dated_after_opening(_day(as_of))):
+            for note in already_open(self._engine.schedule.listed_again(_day(as_of))):
                 log.warning("%s", note)
         if market:
             is_wanted = films["market"] == market_code(market, self._engine.markets)
@@ -148,6 +156,51 @@ class Marquee:
             ignore_index=True,
         )
 
+    def weekend(
+        self,
+        date: Day | None = None,
+        *,
+        as_of: Day | None = None,
+        market: str | None = None,
+        calendar: Calendar | None = None,
+    ) -> pd.DataFrame:
+        """The chart of the weekend that the date is in or before; by default, the current or coming one.
+
+        A weekend that is over is forecast from its eve. A `calendar` adds new films, and theater counts.
+        """
+        today, engine = _day(as_of), self._engine
+        day = today if date is None else parse_day(date)
+        markets = engine.history.market_units["market"]
+        if market:
+            markets = pd.Series([market_code(market, engine.markets)], dtype="str")
+        first, asked = (
+            weekend_of(pd.Series(pd.Timestamp(each), markets.index), markets, engine.markets)
+            for each in (today, day)
+        )
+        if (asked > first + WEEKENDS * WEEK).any():
+            raise MarqueeError(
+                f"Charts reach {WEEKENDS} weekends past the coming one, to {first.min() + WEEKENDS * WEEK:%F}. "
+                "For a later opening, use forecast."
+            )
+        announced = None if calendar is None else self._identified(calendar, market)
+        charts = weekend_charts(engine, today, markets, day=day, announced=announced)
+        rows, ends = charts.rows, self._store.read(CHART_ENDS)
+        ends = ends[ends["market"].isin(rows["market"] if len(rows) else markets)]
+        for note in [*old_charts_in_words(ends.assign(as_of=pd.Timestamp(min(today, day)))), *charts.notes]:
+            log.warning("%s", note)
+        if announced is not None:
+            self._say_what_was_not_used(announced, pd.Series(pd.Timestamp(today), announced.index))
+            if len(
+                elsewhere := announced["title"][
+                    ~announced["title"].isin(rows["title"])
+                    & ~announced["release_id"].isin(rows["release_id"].dropna())
+                ]
+            ):
+                log.warning(
+                    "The calendar's %s are not on this chart.", ", ".join(elsewhere.unique()[:_MOST_NAMED])
+                )
+        return rows
+
     def table(self, name: str, *, as_of: Day | None = None) -> pd.DataFrame:
         """A table of docs/tables.md, ready for the estimators.
 
@@ -183,15 +236,17 @@ class Marquee:
         days_ahead: int | None,
         rivals: pd.DataFrame | None = None,
     ) -> Forecasts:
-        made = self._engine.forecast(films, _as_of(films, as_of, days_ahead), rivals)
-        if len(films) and made.rows["forecast"].isna().all():
+        made = forecast_films(self._engine, films, _as_of(films, as_of, days_ahead), rivals)
+        if len(films) and made.rows["forecast"].isna().all() and not made.notes:
             markets = ", ".join(films["market"].unique())
             raise NotEnoughData(
                 f"Not enough data: {markets} had no forecaster by the as-of date. {FORECASTER.when_empty}"
             )
         rows, history = made.rows, self._engine.history
         rows["matched"] = matched_films(rows, history.films)
-        for note in old_charts_in_words(rows):
+        for note in [*old_charts_in_words(rows), *made.notes]:
+            log.warning("%s", note)
+        for note in already_open(films.drop_duplicates("title")):
             log.warning("%s", note)
         self._say_what_was_not_used(films.reset_index(drop=True), rows["as_of"])
         return made
@@ -205,8 +260,7 @@ class Marquee:
             key = ["market", "title", "release_date"]
             listed = self._store.read(LISTED_CALENDAR).drop_duplicates(key)
             given = given.fillna(films[key].merge(listed, how="left", validate="many_to_one")[_NAMED_FACTS])
-        notes = already_open(films.drop_duplicates("title"))
-        notes += [
+        notes = [
             f"{film.title} is taken for a new film, and not for the one that opened on {film.namesake_on:%F}. "
             "If it is that one, give its distributor or imdb_id."
             for film in films.dropna(subset="namesake_on").itertuples()
@@ -221,7 +275,7 @@ class Marquee:
         code = market_code(market or DEFAULT_MARKET, markets)
         given = calendar if isinstance(calendar, pd.DataFrame) else Path(calendar)
         rows = read_calendar(given, markets, code, home_code_pages(self._store, code))
-        return self._engine.identify(rows).join(rows[_NAMED_FACTS].add_prefix("given_"))
+        return self._engine.schedule.identify(rows).join(rows[_NAMED_FACTS].add_prefix("given_"))
 
     def _find(
         self, title: str, calendar: Calendar | None, market: str | None, as_of: Day | None
@@ -230,7 +284,7 @@ class Marquee:
 
         "Dune (2021)" picks among namesakes.
         """
-        films = self._engine.schedule if calendar is None else self._identified(calendar, market)
+        films = self._engine.schedule.films if calendar is None else self._identified(calendar, market)
         found = films[title_keys(films["title"]) == title_key(title).replace(" ", "")]
         if market:
             found = found[found["market"] == market_code(market, self._engine.markets)]

@@ -3,6 +3,7 @@
 import pandas as pd
 
 DAY = pd.Timedelta(days=1)
+WEEK = 7 * DAY
 
 
 def look_up(keys: pd.Series, values: pd.Series) -> pd.Series:

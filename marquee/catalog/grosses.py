@@ -24,20 +24,20 @@ def usually_known_on(weekends: pd.Series, codes: pd.Series, markets: pd.DataFram
 def dated_grosses(
     weekends: pd.DataFrame,
     days: pd.DataFrame,
-    openings: pd.DataFrame,
+    runs: pd.DataFrame,
     markets: pd.DataFrame,
     partial: pd.DataFrame,
 ) -> pd.DataFrame:
     """`partial` has the markets' weekends that are not covered whole.
 
-    `weekends` and `days` hold every file's figures, the most trusted first. `openings` is indexed by `release`."""
+    `weekends` and `days` hold every file's figures, the most trusted first. `runs` names each `release`."""
     weekends, days = _dated_weekends(weekends, markets), _dated_days(days, markets)
     periods = {
         WEEKEND: pd.concat([weekends[_COLUMNS], _earlier_sums(weekends, days, markets)], ignore_index=True),
         ONE_DAY: days,
     }
     rows = pd.concat(_revisions(rows[_COLUMNS]).assign(period=period) for period, rows in periods.items())
-    rows = rows.join(openings[["market", "year", "release_id", "title"]], on="release", how="inner")
+    rows = rows.join(runs, on="release", how="inner")
     rows["partial"] = has_rows(rows[["market", "date"]], partial).to_numpy() & (rows["period"] == WEEKEND)
     order = ["period", "market", "year", "release_id", "date", "known_on", "estimated"]
     return GROSSES.conform(rows.sort_values(order, ascending=[name != "estimated" for name in order]))

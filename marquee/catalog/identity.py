@@ -97,7 +97,11 @@ def already_open(rows: pd.DataFrame) -> list[str]:
 
 def _names(frame: pd.DataFrame, label: str) -> pd.DataFrame:
     names = (
-        pd.concat([title_keys(frame["title"]), frame["article"], frame["film_id"]]).dropna().rename("name")
+        pd.concat(
+            [title_keys(frame["title"]), *(ids for _, ids in frame.filter(["article", "film_id"]).items())]
+        )
+        .dropna()
+        .rename("name")
     )
     return frame[["market"]].join(names, how="inner").rename_axis(label).reset_index()
 

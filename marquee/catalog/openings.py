@@ -31,7 +31,7 @@ from marquee.catalog.run_segments import (
 from marquee.frames import DAY, has_rows, look_up
 from marquee.sources.files.markets import FIRST_DAY
 from marquee.sources.titles import title_keys
-from marquee.tables.catalog import CHART_YIELDS, GROSSES, OPENINGS, PROBLEMS, RUNS
+from marquee.tables.catalog import CHART_YIELDS, GROSSES, OPENINGS, OTHER_RUNS, PROBLEMS, RUNS
 
 _FIGURE_ORDER = {"weekend": 0, "opening": 1, "yearly": 2, "daily": 3}
 _DATE_ORDER = {"daily": 0, "opening": 1, "yearly": 2, "weekend": 3}
@@ -40,6 +40,8 @@ _SAME_WEEKENDS_RATIO = (0.75, 1.33)
 """Between two charts' takings for one weekend, of which one may include a holiday."""
 _MOST_OVER_ITS_DAYS = 1.03
 _BROAD_RUN_THEATERS, _BROAD_RUN_LENGTH = 100, 28 * DAY
+_RERELEASE = "a re-release"
+_OF_A_RUN = ["market", "year", "release_id", "title"]
 
 
 class MergedCharts(NamedTuple):
@@ -50,13 +52,13 @@ class MergedCharts(NamedTuple):
     problems: pd.DataFrame
     """What was left out, or disagreed."""
     yields: pd.DataFrame
+    other_runs: pd.DataFrame
 
 
 def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedCharts:
     if chart_rows.empty:
-        return MergedCharts(
-            OPENINGS.empty(), RUNS.empty(), GROSSES.empty(), PROBLEMS.empty(), CHART_YIELDS.empty()
-        )
+        tables = OPENINGS, RUNS, GROSSES, PROBLEMS, CHART_YIELDS, OTHER_RUNS
+        return MergedCharts(*(table.empty() for table in tables))
     rows = with_segments(chart_rows, markets)
     days = rows.loc[rows["kind"] == "daily", ["segment", *DAY_COLUMNS]]  # superseded ones too
     rows, superseded = without_superseded(rows)
@@ -79,6 +81,8 @@ def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedChart
     left_out = releases[releases["reason"].notna()].assign(kind="not an opening")
     days = days.assign(release=look_up(days.pop("segment"), segments["release"]))
     openings = _with_figures(releases[releases["reason"].isna()], figures, weekends, days, markets)
+    others = _other_runs(left_out, segments, markets)
+    every_run = pd.concat([openings[_OF_A_RUN], others[_OF_A_RUN]])
     runs = weekends.drop(columns="market").join(
         openings[["market", "year", "release_id", "title"]], on="release", how="inner"
     )
@@ -88,12 +92,34 @@ def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedChart
     return MergedCharts(
         OPENINGS.conform(openings.sort_values(["market", "year", "release_date", "release_id"])),
         RUNS.conform(runs.sort_values(["release_id", "weekend"])),
-        dated_grosses(figures, days, openings, markets, partial_weekends(figures)),
+        dated_grosses(figures, days, every_run, markets, partial_weekends(figures)),
         problems.sort_values(["market", "source", "line"]),
         _yields(
             told.assign(release=look_up(told["segment"], segments["release"])), openings, doubts, chart_rows
         ),
+        OTHER_RUNS.conform(others.sort_values("release_id")),
     )
+
+
+def _other_runs(left_out: pd.DataFrame, segments: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+    """Re-releases, and films whose opening no file shows, still hold their places in a chart."""
+    first = segments.sort_values("when", kind="stable").drop_duplicates("release").set_index("release")
+    first = first.reindex(left_out.index)
+    by_count = first["date"] - (first["age"].where(first["kind"] == "weekend") - 1) * 7 * DAY
+    began = first["first_day"].fillna(by_count).astype(first["date"].dtype)
+    return left_out.assign(
+        release_id=_release_ids(left_out, first["when"].dt.strftime("seen %Y-%m-%d")),
+        year=first["when"].dt.year,
+        release_date=began.fillna(first["when"]),
+        weekend=weekend_of(began, first["market"], markets),
+        rerelease=left_out["reason"].str.startswith(_RERELEASE),
+    )
+
+
+def _release_ids(releases: pd.DataFrame, dates: pd.Series) -> pd.Series:
+    ids = releases["market"] + ":" + title_keys(releases["title"]) + ":" + dates
+    namesakes = ids.groupby(ids).cumcount()
+    return ids.mask(namesakes > 0, ids + ":" + (namesakes + 1).astype("str"))
 
 
 def _yields(
@@ -207,11 +233,14 @@ def _releases(segments: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataFr
     opened = pd.MultiIndex.from_arrays([releases.index, releases["weekend"]]).isin(
         pd.MultiIndex.from_frame(weekends[["release", "weekend"]])
     )
+    last_days = segments[segments["kind"] == "daily"].groupby("market")["last"].max()
+    ends = usually_known_on(releases["weekend"], releases["market"], markets) - DAY
+    opened |= look_up(releases["market"], last_days) < ends  # its first weekend is under way
     has_total = is_listed & releases["total_gross"].notna()
     releases["reason"] = pd.Series(index=releases.index, dtype="str").case_when(
         [
-            (relabelled.notna() & ~(relabelled > releases["weekend"] + 7 * DAY), "a re-release"),
-            (segments.groupby("release")["revival"].any(), "a re-release, by the year in its id or title"),
+            (relabelled.notna() & ~(relabelled > releases["weekend"] + 7 * DAY), _RERELEASE),
+            (segments.groupby("release")["revival"].any(), f"{_RERELEASE}, by the year in its id or title"),
             (releases["weekend"].isna() & ~has_total & releases["doubt"].notna(), releases["doubt"]),
             (releases["weekend"].isna() & ~has_total, "already running when it first appears"),
             (~opened & ~has_total, "no file has the whole of its first weekend"),
@@ -254,9 +283,7 @@ def _with_figures(
     dates = (
         openings["release_date"].dt.strftime("%Y-%m-%d").fillna(openings["year"].astype(int).astype("str"))
     )
-    ids = openings["market"] + ":" + title_keys(openings["title"]) + ":" + dates
-    namesakes = ids.groupby(ids).cumcount()
-    return openings.assign(release_id=ids.mask(namesakes > 0, ids + ":" + (namesakes + 1).astype("str")))
+    return openings.assign(release_id=_release_ids(openings, dates))
 
 
 def _with_first_days_theaters(

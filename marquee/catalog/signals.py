@@ -13,11 +13,12 @@ def match_signals(listed: pd.DataFrame, releases: pd.DataFrame, films: pd.DataFr
     asked = listed.assign(
         release_date=listed["release_date"].fillna(listed["known_on"]),
         film_id=look_up(listed["imdb_id"], film_ids),
-        article=pd.Series(dtype="str"),
     )
     pairs = same_releases(asked, releases)
     found = releases.loc[pairs, ["release_id", "release_date"]].set_axis(pairs.index).reindex(listed.index)
     rows = listed.assign(
-        release_id=found["release_id"], release_date=found["release_date"].fillna(listed["release_date"])
+        release_id=found["release_id"],
+        film_id=asked["film_id"],
+        release_date=found["release_date"].fillna(listed["release_date"]),
     )
     return SIGNALS.conform(rows.sort_values(["known_on", "market", "title", "signal"], kind="stable"))

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from marquee.evaluation.baselines import theaters_only
 from marquee.features.missing_inputs import wide_or_assumed, with_and_without_counts
 from marquee.forecasting.training import train
-from marquee.forecasting.vintages import choose_vintages, plan_vintages
+from marquee.forecasting.vintages import STORED_HORIZONS, choose_vintages, plan_vintages
 from marquee.models.any_regressor import WithRanges
 from marquee.models.forecaster import Forecaster
 from marquee.models.inputs import as_features, differing_by_horizon
@@ -17,7 +17,6 @@ from marquee.models.ranged import RangedEstimator
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import BACKTEST
 
-STORED_HORIZONS = (1, 7, 30, 60)
 DEVELOPMENT_YEARS = (2012, 2013, 2014, 2015, 2016, 2022, 2023)
 """Those on which features and settings are chosen."""
 _ORDER = ["market", "release_date", "release_id", "days_ahead", "theaters_known"]
@@ -63,7 +62,7 @@ def backtest(
         .join(pd.concat(ranges), how="inner")
         .assign(wide=asked["opened_wide"], theaters_only=theaters_only(asked))
     )
-    return _ROWS.conform(rows).sort_values(_ORDER, ignore_index=True)
+    return _ROWS.pad(rows).sort_values(_ORDER, ignore_index=True)
 
 
 def _to_forecast(rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from marquee.evaluation.backtest import STORED_HORIZONS
+from marquee.catalog.benchmarks import match_professionals
 from marquee.evaluation.metrics import errors_by
-from marquee.sources.files.calendar import DEFAULT_MARKET
-from marquee.sources.titles import title_keys
+from marquee.forecasting.vintages import nearest_horizon
 from marquee.tables.forecasts import BACKTEST_SUMMARY
 
 # Features and settings were chosen on 2012-2016 and 2022-2023.
@@ -20,11 +19,11 @@ def summarize(backtest: pd.DataFrame, releases: pd.DataFrame, professional: pd.D
         return BACKTEST_SUMMARY.empty()
     years = backtest["release_date"].dt.year
     rows = backtest.assign(
-        period=years.map({year: _period(year) for year in years.unique()}),
+        period=years.map({year: period_of(year) for year in years.unique()}),
         size=np.where(backtest["wide"], "wide", "limited"),
         marquee=backtest["forecast"],
     )
-    known = releases.set_index("release_id")[["weekend", "mojo_id", "expert_forecast"]]
+    known = releases.set_index("release_id")["expert_forecast"]
     rows = rows.join(known, on="release_id")
     experts = rows[rows["expert_forecast"].notna() & (rows["days_ahead"] == 1) & rows["theaters_known"]]
     # The first year has too little history behind it to be a fair test.
@@ -38,16 +37,16 @@ def summarize(backtest: pd.DataFrame, releases: pd.DataFrame, professional: pd.D
             "with daily views",
             {"daily_regression": "daily regression"},
         ),
-        _by_model(_as_one_period(experts).assign(size="all"), "experts", {"expert_forecast": "experts"}),
+        _by_model(as_one_period(experts).assign(size="all"), "experts", {"expert_forecast": "experts"}),
         *(
-            _by_model(_as_one_period(each), str(name), {"theirs": str(name)})
-            for name, each in _beside(rows, professional).groupby("forecaster")
+            _by_model(as_one_period(each), str(name), {"theirs": str(name)})
+            for name, each in _beside(rows, match_professionals(professional, releases)).groupby("forecaster")
         ),
     ]
     return errors_by(pd.concat(samples), _SLICE)
 
 
-def _period(year: int) -> str:
+def period_of(year: int) -> str:
     first = (
         year - (year - PERIODS[0][0]) % 5 if year < PERIODS[0][0] else year - (year - PERIODS[-1][1] - 1) % 3
     )
@@ -58,7 +57,7 @@ def _period(year: int) -> str:
     return f"{first}-{last}"
 
 
-def _as_one_period(rows: pd.DataFrame) -> pd.DataFrame:
+def as_one_period(rows: pd.DataFrame) -> pd.DataFrame:
     years = rows["release_date"].dt.year.groupby(rows["market"])
     return rows.assign(
         period=years.transform("min").astype("str") + "-" + years.transform("max").astype("str")
@@ -77,20 +76,11 @@ def _by_model(rows: pd.DataFrame, sample: str, others: dict[str, str]) -> pd.Dat
 
 def _beside(rows: pd.DataFrame, professional: pd.DataFrame) -> pd.DataFrame:
     """Wide three-day openings beside each professional forecast, at our nearest horizon that knows no more."""
-    theirs = professional[~professional["holiday_weekend"]].rename(
-        columns={"forecast": "theirs", "days_ahead": "lead"}
-    )
-    lead = np.take(
-        STORED_HORIZONS,
-        np.minimum(np.searchsorted(STORED_HORIZONS, theirs["lead"]), len(STORED_HORIZONS) - 1),
-    )
-    theirs = theirs.assign(
-        days_ahead=lead, theaters_known=lead == 1, name=theirs["mojo_id"].fillna(title_keys(theirs["title"]))
-    )
-    ours = rows[rows["wide"] & (rows["market"] == DEFAULT_MARKET) & rows["weekend"].isin(theirs["weekend"])]
-    ours = pd.concat([ours.assign(name=ours["mojo_id"]), ours.assign(name=title_keys(ours["title"]))])
-    on = ["name", "weekend", "days_ahead", "theaters_known"]
-    paired = ours.merge(theirs[[*on, "forecaster", "theirs"]], on=on, validate="many_to_many")
+    theirs = professional[professional["week"] == 1].rename(columns={"forecast": "theirs"})
+    lead = nearest_horizon(theirs["days_ahead"])
+    on = ["release_id", "days_ahead", "theaters_known"]
+    theirs = theirs.assign(days_ahead=lead, theaters_known=lead == 1)[[*on, "forecaster", "theirs"]]
+    paired = rows[rows["wide"]].merge(theirs, on=on, validate="one_to_many")
     return paired.assign(
         days_ahead=paired["days_ahead"].where(
             paired.groupby("forecaster")["days_ahead"].transform("nunique") == 1

@@ -12,7 +12,7 @@ from marquee.features.known import Known
 from marquee.features.market_level import is_wide
 from marquee.features.sequels import title_stems
 from marquee.features.table import FEATURES
-from marquee.features.targets import OPENING, Target
+from marquee.features.targets import opening_outcomes
 from marquee.frames import DAY, has_rows, look_up
 from marquee.sources.files.markets import with_language
 from marquee.sources.shorthand import company_keys
@@ -35,15 +35,14 @@ def build_features(
 ) -> pd.DataFrame:
     """The films (with their facts, `theaters` and `as_of`) beside what was known of each on its as-of date.
 
-    `starts` is the first day of what is forecast; by default, the release date. `announced` holds films to come
-    that the catalog lacks; they count as rivals.
+    `announced` holds films to come that the catalog lacks; they count as rivals.
     """
     batches = history.each_as_of(films.reset_index(drop=True), announced)
     return pd.concat(_features(rows, known) for rows, known in batches).sort_index()
 
 
 def past_features(
-    releases: pd.DataFrame, history: History, target: Target = OPENING, horizons: Sequence[int] = HORIZONS
+    releases: pd.DataFrame, history: History, horizons: Sequence[int] = HORIZONS
 ) -> pd.DataFrame:
     """Rows of the features table: the releases whose outcome is in, at each horizon, beside that outcome."""
     opened = in_usual_unit(history.described, history.market_units)
@@ -51,17 +50,16 @@ def past_features(
     # A partial list's openings have no level of their time to be measured against.
     partial = history.grosses.loc[history.grosses["partial"], ["market", "date"]]
     opened = opened[~has_rows(opened[["market", "weekend"]], partial)]
-    outcomes = target.outcomes(opened, history.grosses, history.markets).drop(columns=_KNOWN_ONLY_LATER)
+    outcomes = opening_outcomes(opened, history.grosses, history.markets).drop(columns=_KNOWN_ONLY_LATER)
     rows = outcomes[outcomes["actual"] > 0].merge(pd.DataFrame({"days_ahead": horizons}), how="cross")
-    rows["as_of"] = rows["starts"] - rows["days_ahead"] * DAY
+    rows["as_of"] = rows["release_date"] - rows["days_ahead"] * DAY
     features = build_features(rows[rows["as_of"] < rows["known_on"]], history)
     return FEATURES.conform(features.dropna(subset="level"))
 
 
 def _features(films: pd.DataFrame, known: Known) -> pd.DataFrame:
-    markets, starts = known.markets, films.get("starts", films["release_date"])
+    markets, starts = known.markets, films["release_date"]
     films = with_language(films, markets).assign(
-        starts=starts,
         weekend=weekend_of(starts, films["market"], markets),
         days_ahead=(starts - films["as_of"]).dt.days,
         # A namesake of the last two years is no earlier part: it may be the film itself.

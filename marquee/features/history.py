@@ -1,19 +1,21 @@
-"""Everything that features are drawn from. `History.as_of` is the only way to it."""
+"""Everything that features are drawn from. `History.as_of` and `runs_as_of` are the only ways to it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
-from marquee.catalog.grosses import WEEKEND, latest_revisions, usually_known_on
+from marquee.catalog.grosses import ONE_DAY, WEEKEND, latest_revisions, usually_known_on
 from marquee.catalog.merging import usual_units
 from marquee.errors import MarqueeError
+from marquee.features.charts import Charts
 from marquee.features.daily_views import DailyViews
 from marquee.features.facts import with_film_facts
 from marquee.features.known import Known
+from marquee.features.known_runs import KnownRuns, runs_in_play
 from marquee.features.sequels import title_stems
 from marquee.features.timeline import Timeline
 from marquee.frames import has_rows
@@ -29,6 +31,7 @@ HISTORY_TABLES = (
     catalog.FILMS,
     catalog.PAGEVIEWS,
     raw.OSCARS,
+    catalog.OTHER_RUNS,
 )
 _DATED_BY = {
     catalog.GROSSES: "known_on",
@@ -40,10 +43,10 @@ _SETTLED = -1
 _FIGURE = ["release_id", "date"]
 
 
-def read_weekend_grosses(store: Store) -> pd.DataFrame:
-    """Three quarters of `grosses` are days, which no feature draws on."""
+def read_grosses(store: Store, period: str = WEEKEND) -> pd.DataFrame:
+    """One period at a time: three quarters of `grosses` are days, which only runs' features draw on."""
     columns = [name for name in catalog.GROSSES.names if name not in ("title", "year", "source")]
-    return store.read(catalog.GROSSES, columns, {"period": [WEEKEND]})
+    return store.read(catalog.GROSSES, columns, {"period": [period]})
 
 
 def facts_as_of(table: Table, rows: pd.DataFrame, day: date) -> pd.DataFrame:
@@ -65,6 +68,9 @@ class History:
     films: pd.DataFrame
     pageviews: pd.DataFrame
     oscars: pd.DataFrame
+    other_runs: pd.DataFrame = field(default_factory=catalog.OTHER_RUNS.empty)
+    read_days: Callable[[], pd.DataFrame] | None = None
+    """For the days, where `grosses` holds only the weekends."""
 
     @classmethod
     def read(cls, store: Store) -> "History":
@@ -73,10 +79,12 @@ class History:
             store.read(raw.MARKETS),
             usual_units(releases),
             releases,
-            read_weekend_grosses(store),
+            read_grosses(store),
             store.read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"]),
             store.read(catalog.PAGEVIEWS),
             store.read(raw.OSCARS),
+            store.read(catalog.OTHER_RUNS),
+            partial(read_grosses, store, ONE_DAY),
         )
 
     def as_of(self, day: date | pd.Series, announced: pd.DataFrame | None = None) -> Known:
@@ -96,6 +104,28 @@ class History:
         """The films in as few batches as may be, each with what was known on its films' `as_of` days."""
         for rows in [rows for _, rows in films.groupby(self._revision(films["as_of"]))] or [films]:
             yield rows, self.as_of(rows["as_of"], announced)
+
+    def runs_as_of(self, rows: pd.DataFrame, openers: pd.DataFrame | None = None) -> KnownRuns:
+        """What was known of each row's run on its `as_of`. `openers` are the new films' forecasts."""
+        return KnownRuns(self.charts, rows, openers)
+
+    def in_play(self, asked: pd.DataFrame) -> pd.DataFrame:
+        return runs_in_play(self.charts, asked)
+
+    @cached_property
+    def charts(self) -> Charts:
+        named = ["release_id", "title", "release_date", "weekend"]
+        runs = [
+            self.releases[named].assign(is_opening_run=True),
+            self.other_runs[named].assign(is_opening_run=False),
+        ]
+        return Charts(
+            self.markets,
+            self.market_units,
+            pd.concat(runs).set_index("release_id"),
+            self._weekends,
+            self.read_days or (lambda: self.grosses[self.grosses["period"] == ONE_DAY]),
+        )
 
     def _revision(self, days: pd.Series) -> pd.Series:
         """Days share a number if the weekends before them had the same figures, late or corrected ones included."""

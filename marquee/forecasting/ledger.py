@@ -6,9 +6,12 @@ import pandas as pd
 
 from marquee.catalog.identity import same_releases
 from marquee.catalog.run_segments import weekend_of
+from marquee.forecasting.chart import WEEKENDS, weekend_charts
 from marquee.forecasting.engine import Engine
+from marquee.forecasting.films import forecast_films
 from marquee.forecasting.shortfalls import stale_reasons
-from marquee.tables.forecasts import FORECASTS, SCORECARD
+from marquee.tables.forecasts import FORECASTS, SCORECARD, WEEKEND_FORECASTS
+from marquee.tables.schema import Table
 
 
 def days_entries(engine: Engine, day: date, shortfalls: pd.DataFrame) -> pd.DataFrame:
@@ -17,14 +20,30 @@ def days_entries(engine: Engine, day: date, shortfalls: pd.DataFrame) -> pd.Data
     `shortfalls` (see `marquee.forecasting.shortfalls`) says which forecasts rest on older data than they should.
     """
     said = engine.store.read(FORECASTS, where={"as_of": [day]})
-    upcoming = engine.upcoming(day)
+    upcoming = engine.schedule.upcoming(day)
     new = upcoming.drop(same_releases(upcoming, said).index)
     if new.empty or engine.vintages.empty:
         return said
-    made = engine.forecast(new, day).rows.dropna(subset="forecast")
+    made = forecast_films(engine, new, day).rows.dropna(subset="forecast")
+    return _added(FORECASTS, said, made, day, shortfalls)
+
+
+def days_charts(engine: Engine, day: date, shortfalls: pd.DataFrame) -> pd.DataFrame:
+    """The same for the day's page of weekend charts."""
+    said = engine.store.read(WEEKEND_FORECASTS, where={"as_of": [day]})
+    if engine.vintages.empty:
+        return said
+    made = weekend_charts(engine, day, engine.history.market_units["market"], count=WEEKENDS).rows
+    made = made.drop(same_releases(made, said).index)
+    return _added(WEEKEND_FORECASTS, said, made.drop(columns=["actual", "market_actual"]), day, shortfalls)
+
+
+def _added(
+    table: Table, said: pd.DataFrame, made: pd.DataFrame, day: date, shortfalls: pd.DataFrame
+) -> pd.DataFrame:
     reasons, now = stale_reasons(made, shortfalls), datetime.now(UTC)
     made = made.assign(stale=reasons.notna(), stale_because=reasons, replay=now.date() != day, written_at=now)
-    return FORECASTS.concat([said, made]).drop_duplicates(list(FORECASTS.key))
+    return table.concat([said, made]).drop_duplicates(list(table.key))
 
 
 def score_ledger(
@@ -32,7 +51,6 @@ def score_ledger(
 ) -> pd.DataFrame:
     """Each forecast with its film's fate. One for another weekend than the film's own is `moved`, and not scored.
 
-    `outcomes` are those of the ledger's target.
     A film is cancelled if it left the calendar before its date and has not opened. A replay is never scored,
     and says nothing of what became of a live forecast.
     """
@@ -68,9 +86,12 @@ def _with_fates(
     )
     fates = films[["market", "title", "release_date"]].assign(status=status, opened_on=when, actual=actual)
     rows = ledger.merge(fates, on=["market", "title", "release_date"], validate="many_to_one")
+    return SCORECARD.conform(with_scores(rows))
+
+
+def with_scores(rows: pd.DataFrame) -> pd.DataFrame:
     scored = rows["status"] == "scored"
-    rows = rows.assign(
+    return rows.assign(
         error=(rows["forecast"] / rows["actual"] - 1).where(scored),
         in_range=rows["actual"].between(rows["low"], rows["high"]).astype(float).where(scored),
     )
-    return SCORECARD.conform(rows)

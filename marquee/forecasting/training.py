@@ -13,7 +13,7 @@ from marquee.models.ranged import RangedEstimator
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import FORECASTER
 
-_MOST_THREADS = 8
+THREADS = min(os.cpu_count() or 1, 8)
 
 
 def train(
@@ -29,9 +29,7 @@ def train(
         before = trained_before(vintage)
         return clone(model).learn(vintage.seen) if before is None else before
 
-    with ThreadPoolExecutor(
-        min(os.cpu_count() or 1, _MOST_THREADS)
-    ) as pool:  # LightGBM releases the interpreter's lock
+    with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
         models = dict(zip(needed, pool.map(learn, needed), strict=True))
         trials = dict(
             zip(

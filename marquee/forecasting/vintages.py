@@ -6,12 +6,15 @@ A day is served by the newest one trained by then, so a backtest and a forecast 
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from marquee.frames import latest_by
 from marquee.models.inputs import MIN_FILMS
 from marquee.storage.digests import digest, rows_digest
 
+STORED_HORIZONS = (1, 7, 30, 60)
+"""Those of the backtest table."""
 _CALIBRATING_VINTAGES = 5
 
 
@@ -40,6 +43,11 @@ def choose_vintages(rows: pd.DataFrame, vintages: pd.DataFrame) -> pd.Series:
     """The `model_version` for each row's `market` and `as_of`; null where none had been trained by then."""
     trained = vintages[["market", "trained_through", "model_version"]]
     return latest_by(rows["market"], rows["as_of"], trained, "trained_through")["model_version"]
+
+
+def nearest_horizon(days_ahead: pd.Series) -> np.ndarray:
+    """The stored horizon that knows no more than was known so many days ahead, or else the farthest."""
+    return np.take(STORED_HORIZONS, np.searchsorted(STORED_HORIZONS, days_ahead), mode="clip")
 
 
 def _plan(market: str, features: pd.DataFrame, version: str) -> list[Vintage]:

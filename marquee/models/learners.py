@@ -8,8 +8,6 @@ from typing import Any, Self
 import lightgbm
 import numpy as np
 
-_CLIP = 3.5
-"""Inputs count up to this many standard deviations."""
 _BLEND_PENALTY = 45
 # One thread and a seed: the same rows always give the same trees.
 _TREES: dict[str, Any] = {
@@ -36,6 +34,8 @@ class Linear:
     scales: list[float]
     weights: list[float]
     intercept: float
+    most: float = 3.5
+    """Inputs count up to this many standard deviations."""
 
     @classmethod
     def fit(
@@ -50,7 +50,7 @@ class Linear:
 
         model = cls.scaling(rows)
         stretch = np.sqrt(np.max(penalty) / np.asarray(penalty))  # a stretched input needs a smaller weight
-        ridge = Ridge(np.max(penalty)).fit(model._standardised(rows) * stretch, target, weights)
+        ridge = Ridge(np.max(penalty)).fit(model.standardised(rows) * stretch, target, weights)
         model.weights, model.intercept = (ridge.coef_ * stretch).tolist(), float(ridge.intercept_)
         return model
 
@@ -67,13 +67,13 @@ class Linear:
         return np.nan_to_num(rows[:, 0] - self.means[0])
 
     def contributions(self, rows: np.ndarray) -> np.ndarray:
-        return self._standardised(rows) * self.weights
+        return self.standardised(rows) * self.weights
 
     def predict(self, rows: np.ndarray) -> np.ndarray:
         return self.contributions(rows).sum(axis=1) + self.intercept
 
-    def _standardised(self, rows: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(np.clip((rows - self.means) / self.scales, -_CLIP, _CLIP))
+    def standardised(self, rows: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(np.clip((rows - self.means) / self.scales, -self.most, self.most))
 
 
 @dataclass

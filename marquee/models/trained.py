@@ -10,12 +10,25 @@ from pydantic import TypeAdapter, ValidationError
 from marquee.errors import MarqueeError
 from marquee.features.groups import GROUPS
 from marquee.models.calibration import Calibration
-from marquee.models.quantiles import QUANTILES, as_share, central_range
+from marquee.models.quantiles import QUANTILES, RANGE, Question, as_share, mixed
 from marquee.models.sizing import COUNTED, Sizer, cases
 
-_WIDE_WEIGHT = 4
-"""Taking a wide film for a limited one is the costlier mistake, so a wide outcome counts this many times."""
-WIDE_FROM = 1 / (1 + _WIDE_WEIGHT)
+WIDE_FROM = 0.5
+IF_WIDE = ["if_wide", "if_wide_low", "if_wide_high"]
+
+
+@dataclass
+class Openings:
+    """Each film's log opening at `QUANTILES`: whatever its scale, and if it opens wide."""
+
+    outcomes: np.ndarray
+    if_wide: np.ndarray
+    """Null for a film that is known not to."""
+    chance_wide: np.ndarray
+
+    def answer(self, question: Question, index: pd.Index) -> pd.DataFrame:
+        wide = Question(question.share).answer(np.exp(self.if_wide), index)[RANGE].set_axis(IF_WIDE, axis=1)
+        return question.answer(np.exp(self.outcomes), index).join(wide).assign(chance_wide=self.chance_wide)
 
 
 @dataclass
@@ -38,20 +51,13 @@ class Trained:
         return _STORED.dump_json(self)
 
     def predict_range(self, X: pd.DataFrame, level: float = 0.8) -> pd.DataFrame:
-        """`forecast`, the range `low` to `high` that holds `level` of outcomes, and `chance_wide`.
+        """The median `forecast`, and the range `low` to `high` that holds `level` of outcomes."""
+        return self.distribution(X).answer(Question(as_share(level)), X.index)
 
-        The forecast is the median on the weightier scale. The range spans both, by their weights.
-        """
-        chance = self.sizer.chance_wide(X)
-        wide, limited = (self._outcomes(X, scale) for scale in (True, False))
-        weight = (_WIDE_WEIGHT * chance / (_WIDE_WEIGHT * chance + 1 - chance))[:, None]
-        weights = np.hstack([weight, 1 - weight]).repeat(len(QUANTILES), axis=1) / len(QUANTILES)
-        low, high = central_range(np.hstack([wide, limited]), weights, as_share(level))
-        centre = np.median(np.where(chance[:, None] >= WIDE_FROM, wide, limited), axis=1)
-        sizes = pd.DataFrame(
-            {"forecast": centre, "low": np.minimum(low, centre), "high": np.maximum(high, centre)}, X.index
-        )
-        return np.exp(sizes.add(X["level"], axis=0)).round().assign(chance_wide=chance)
+    def distribution(self, X: pd.DataFrame) -> Openings:
+        chance, levels = self.sizer.chance_wide(X), X[["level"]].to_numpy()
+        wide, limited = (self._outcomes(X, scale) + levels for scale in (True, False))
+        return Openings(mixed(wide, limited, chance), wide, chance)
 
     def contributions(self, X: pd.DataFrame) -> pd.DataFrame:
         """What each feature group adds to the log of the forecast, against the average film of its scale."""

@@ -1,16 +1,33 @@
 """Rows as a table for people, or as CSV and JSON for programs."""
 
+from collections.abc import Collection
+
 import pandas as pd
 from rich.cells import cell_len
 
+from marquee.amounts import say_amount
 
-def format_rows(rows: pd.DataFrame, output_format: str) -> str:
+
+def format_rows(rows: pd.DataFrame, output_format: str, right: Collection[str] = ()) -> str:
+    """In a table, numbers and the columns named in `right` are set flush right."""
     plain = pd.DataFrame({name: _plain(column) for name, column in rows.items()})
     if output_format == "json":
         return plain.to_json(orient="records", force_ascii=False, double_precision=12)
     if output_format == "csv":
         return plain.apply(as_inert_text).to_csv(index=False, lineterminator="\n").rstrip("\n")
-    return _aligned(plain)
+    return _aligned(plain, right)
+
+
+def amounts_in_words(rows: pd.DataFrame, columns: Collection[str]) -> pd.DataFrame:
+    """Those of the columns that the rows have, in each row's `unit`."""
+    said = {
+        name: pd.Series(map(say_amount, rows[name], rows["unit"]), rows.index, "str").where(
+            rows[name].notna()
+        )
+        for name in columns
+        if name in rows
+    }
+    return rows.assign(**said)
 
 
 def as_inert_text(column: pd.Series) -> pd.Series:
@@ -26,11 +43,11 @@ def _plain(column: pd.Series) -> pd.Series:
     return column
 
 
-def _aligned(rows: pd.DataFrame) -> str:
+def _aligned(rows: pd.DataFrame, right: Collection[str]) -> str:
     # rich's tables take seconds for a few thousand rows.
     columns = []
     for name, column in rows.items():
-        numeric = column.dtype.kind in "if"
+        numeric = column.dtype.kind in "if" or name in right
         if column.dtype == "str":
             column = column.str.replace(r"[\x00-\x1f\x7f-\x9f]", " ", regex=True)
         cells = [

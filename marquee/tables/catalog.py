@@ -2,6 +2,7 @@
 
 from marquee.tables import columns as c
 from marquee.tables.raw import (
+    ANALYSTS_COLUMNS,
     ARTICLE_COLUMNS,
     CALENDAR_COLUMNS,
     CHART_ROWS,
@@ -66,9 +67,25 @@ RUNS = Table(
     key=("release_id", "weekend"),
     dated_by="year",
 )
+OTHER_RUNS = Table(
+    "other_runs",
+    "One run in `grosses` that is no opening: a re-release, or a film whose first weekend no file has.",
+    (
+        c.MARKET,
+        c.YEAR,
+        c.RELEASE_ID,
+        c.TITLE,
+        Column("release_date", "date", "Its first day, or else the first that a chart shows", required=True),
+        Column("weekend", "date", "Its first weekend, where a chart tells it"),
+        c.DISTRIBUTOR,
+        Column("rerelease", "flag", "Whether the film has played before"),
+    ),
+    key=("release_id",),
+    dated_by="year",
+)
 GROSSES = Table(
     "grosses",
-    "One release's takings on one day or weekend, as they became known. A revised figure has a row for each revision.",
+    "One run's takings on one day or weekend, as they became known. A revised figure has a row for each revision.",
     (
         c.MARKET,
         c.YEAR,
@@ -97,7 +114,7 @@ GROSSES = Table(
 SIGNALS = Table(
     "signals",
     "One measurement of one film, as it became known. It has no release_id if no opened film matches.",
-    (*SIGNAL_COLUMNS[:3], c.RELEASE_ID.optional(), *SIGNAL_COLUMNS[3:]),
+    (*SIGNAL_COLUMNS[:3], c.RELEASE_ID.optional(), c.FILM_ID, *SIGNAL_COLUMNS[3:]),
     dated_by="known_on",
     when_empty=LISTED_SIGNALS.when_empty,
 )
@@ -195,7 +212,7 @@ PAGEVIEWS = Table(
 CALENDAR = Table(
     "calendar",
     "One announced release, with its article and film record. The user's calendar wins over the services.",
-    CALENDAR_COLUMNS,
+    (*CALENDAR_COLUMNS, *ANALYSTS_COLUMNS),
     when_empty="Put calendar.csv (title, release_date) in the input folder, or run `marquee refresh`.",
 )
 RELEASES = Table(

@@ -50,4 +50,4 @@ LISTED_FACTS = (
     Column("release_areas", "text", "Areas where the film is released, joined by |"),
     Column("parent_film", "text", "Title of the film that this one follows"),
 )
-ACTUAL = Column("actual", "number", "The opening that came", required=True, minimum=0)
+ACTUAL = Column("actual", "number", "The takings that came", required=True, minimum=0)

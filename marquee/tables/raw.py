@@ -209,7 +209,14 @@ CALENDAR_COLUMNS = (
     c.FILM_ID,
     c.SOURCE,
 )
-LISTED_CALENDAR = Table("listed_calendar", "One row of the user's calendar.csv.", CALENDAR_COLUMNS)
+ANALYSTS_COLUMNS = (
+    Column("previews", "number", "Takings of the previews", minimum=0),
+    Column("tracking", "number", "Someone else's forecast of the opening", minimum=0),
+)
+"""What only a user's calendar tells."""
+LISTED_CALENDAR = Table(
+    "listed_calendar", "One row of the user's calendar.csv.", (*CALENDAR_COLUMNS, *ANALYSTS_COLUMNS)
+)
 
 PROFESSIONAL_FORECASTS = Table(
     "professional_forecasts",

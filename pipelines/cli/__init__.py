@@ -45,7 +45,7 @@ def _storage_fault(error: BaseException | None) -> BaseException | None:
 @click.version_option(package_name="marquee-boxoffice")
 @folder_options
 def main() -> None:
-    """Forecast films' opening weekends from public data."""
+    """Forecast the box office from public data: openings, weekend charts and final totals."""
     log = logging.getLogger("marquee")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)

@@ -1,10 +1,12 @@
 """Commands that build tables."""
 
 import re
+from pathlib import Path
 
 import click
 
-from pipelines.cli.common import current_settings
+from marquee.errors import MarqueeError
+from pipelines.cli.common import current_settings, note
 
 
 @click.command()
@@ -49,3 +51,20 @@ def ui(port: int) -> None:
     from pipelines.ui import serve
 
     serve(settings, port)
+
+
+@click.command("refit-signals")
+@click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
+def refit_signals(output: Path) -> None:
+    """Write the home's US models of previews and tracking, as Marquee ships them."""
+    settings = current_settings()
+    from marquee.forecasting.signals import as_shipped
+    from marquee.storage.store import Store
+    from marquee.tables.forecasts import SIGNAL_MODELS
+    from pipelines.launch import after_job
+
+    if settings.home_is_generated or settings.input_is_generated:
+        raise MarqueeError("Shipped models are never fitted on generated films.")
+    with after_job(settings, "update"):
+        output.write_text(as_shipped(Store(settings.home).read(SIGNAL_MODELS)), encoding="utf-8")
+    note(f"Written to {output}.")

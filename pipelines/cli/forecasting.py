@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from marquee.amounts import say_amount
 from marquee.storage.home import Settings
 from pipelines.cli.common import Day, current_settings, format_option, note, print_rows
 
@@ -26,17 +25,20 @@ _AT_A_GLANCE = [
     "market",
     "release_date",
     "days_ahead",
+    "week",
     "theaters",
     "forecast",
     "low",
     "high",
+    "total",
+    "used",
     "difference",
     "change",
     "matched",
 ]
 
 
-def _open(settings: Settings) -> "Marquee":
+def open_home(settings: Settings) -> "Marquee":
     # The command is short, and looking for cycles among what it imports takes a tenth of its time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -75,7 +77,7 @@ def forecast(output_format: str, **options: Any) -> None:
     """Forecast a calendar's films, or the catalog's next 90 days."""
     settings = current_settings(reading=True, tells_chart_age=True)
 
-    print_forecasts(_open(settings).forecast(**options), output_format, settings)
+    print_forecasts(open_home(settings).forecast(**options), output_format, settings)
 
 
 @click.command()
@@ -84,9 +86,10 @@ def forecast(output_format: str, **options: Any) -> None:
 def explain(title: str, output_format: str, **options: Any) -> None:
     """Show one film's forecast, drivers and comparable films."""
     settings = current_settings(reading=True, tells_chart_age=True)
-    from marquee.report.rows import format_rows
+    from marquee.report.rows import amounts_in_words, format_rows
+    from marquee.report.sentences import forecast_in_words
 
-    explanation = _open(settings).explain(title, **options)
+    explanation = open_home(settings).explain(title, **options)
     film, row = explanation.forecast, explanation.forecast.to_frame().T.infer_objects()
     if output_format == "csv":
         print_rows(row, output_format, settings)
@@ -105,20 +108,16 @@ def explain(title: str, output_format: str, **options: Any) -> None:
             )
         )
     else:
-        centre, low, high = (say_amount(film[name], film["unit"]) for name in ("forecast", "low", "high"))
-        click.echo(f"{film['title']} opens in {film['market']} on {film['release_date']:%Y-%m-%d}.")
-        click.echo(_matched_in_words(film))
-        click.echo(
-            f"Forecast as of {film['as_of']:%Y-%m-%d}: {centre}, with an 80% range of {low} to {high}."
-        )
-        if 0 < film["chance_wide"] < 1:
-            click.echo(
-                f"The theater count is not known; the chance of a wide opening is {film['chance_wide']:.0%}."
-            )
-        click.echo("\nDrivers, against an average film of its scale")
+        click.echo("\n".join(forecast_in_words(film)))
+        if len(explanation.drivers):
+            is_out = film["stage"] not in ("pre_release", "previews")
+            base = "what usually follows such takings" if is_out else "an average film of its scale"
+            click.echo(f"\nDrivers, against {base}")
         for driver, effect in explanation.drivers.to_numpy():
             click.echo(f"  {effect:+6.0%}  {driver}")
-        comparables = _in_words(explanation.comparables, ["opening_gross"]).drop(columns=["unit", "article"])
+        comparables = amounts_in_words(explanation.comparables, ["opening_gross"]).drop(
+            columns=["unit", "article"]
+        )
         click.echo(f"\nComparable films\n{format_rows(comparables, 'table')}")
 
 
@@ -135,7 +134,7 @@ def what_if(title: str, output_format: str, release_date: date | None, **options
     settings = current_settings(reading=True, tells_chart_age=True)
 
     print_forecasts(
-        _open(settings).what_if(title, release_date=release_date, **options), output_format, settings
+        open_home(settings).what_if(title, release_date=release_date, **options), output_format, settings
     )
 
 
@@ -145,27 +144,18 @@ def print_forecasts(rows: "pd.DataFrame", output_format: str, settings: Settings
         note(
             "No film is due. Pass --calendar FILE or --as-of DATE, or run `marquee refresh` for a live calendar."
         )
-    if len(lacking := rows.loc[rows["forecast"].isna(), "market"].unique()):
+    if len(lacking := rows.loc[rows["forecast"].isna() & rows["stage"].notna(), "market"].unique()):
         note(f"Not enough data to forecast in {', '.join(lacking)} by the as-of date; those rows are empty.")
     for reason in rows["stale_because"].dropna().unique() if "stale_because" in rows else []:
         note(f"Forecasts are marked stale. {reason}")
     if output_format == "table":
-        rows = _in_words(rows, ["forecast", "low", "high", "difference"]).filter(
-            [*_AT_A_GLANCE, "stale", "replay"]
+        from marquee.report.rows import amounts_in_words
+
+        needless = ["week"] * bool((rows["week"] == 1).all()) + ["used"] * bool(rows["used"].isna().all())
+        rows = amounts_in_words(rows, ["forecast", "low", "high", "total", "difference"]).drop(
+            columns=needless
         )
+        rows = rows.filter([*_AT_A_GLANCE, "stale", "replay"])
         if "change" in rows:
             rows["change"] = rows["change"].map("{:+.1%}".format)
     print_rows(rows, output_format, settings)
-
-
-def _matched_in_words(film: "pd.Series") -> str:
-    if not isinstance(film["matched"], str):
-        return "No record or article matches it, so only what you gave is used."
-    names = [film[name] for name in ("film_id", "article") if isinstance(film[name], str)]
-    return f"It is matched to {film['matched']}: {', '.join(names)}."
-
-
-def _in_words(rows: "pd.DataFrame", columns: list[str]) -> "pd.DataFrame":
-    return rows.assign(
-        **{name: list(map(say_amount, rows[name], rows["unit"])) for name in columns if name in rows}
-    )

@@ -1,8 +1,5 @@
 """The weekend's place in the year, and its holidays."""
 
-from functools import cache
-
-import holidays
 import numpy as np
 import pandas as pd
 
@@ -10,6 +7,7 @@ from marquee.features.daily_views import day_numbers
 from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.features.group import FeatureGroup, Film
 from marquee.features.known import Known
+from marquee.features.special_days import public_holidays
 from marquee.frames import look_up
 
 _CHRISTMAS_EVE = 358
@@ -18,7 +16,7 @@ _CHRISTMAS_EVE = 358
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     rules = known.markets.set_index("market")
     first, length = day_numbers(films["weekend"]), look_up(films["market"], rules["weekend_days"]).to_numpy()
-    early = (films["weekend"] - films["starts"]).dt.days
+    early = (films["weekend"] - films["release_date"]).dt.days
     features = pd.DataFrame(
         {
             "day_of_year": films["weekend"].dt.day_of_year,
@@ -38,27 +36,12 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     }
     features[list(spans)] = np.nan
     for market, rows in films.groupby("market").indices.items():
-        years = films["weekend"].iloc[rows].dt.year
-        days = [
-            day
-            for year in range(years.min() - 1, years.max() + 2)
-            for day in _holidays(rules.loc[market, "country"], year)
-        ]
+        days = public_holidays(rules.loc[market, "country"], first[rows])
         for name, (start, end) in spans.items():
             features.iloc[rows, features.columns.get_loc(name)] = np.searchsorted(
                 days, end[rows]
             ) - np.searchsorted(days, start[rows])
     return features
-
-
-@cache
-def _holidays(country: str, year: int) -> list[int]:
-    try:
-        return sorted(
-            np.array(list(holidays.country_holidays(country, years=year)), "datetime64[D]").astype(int)
-        )
-    except NotImplementedError:  # a market that is not a country has none
-        return []
 
 
 def _reason(film: Film, helps: bool) -> str:

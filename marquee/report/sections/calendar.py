@@ -10,7 +10,9 @@ import pandas as pd
 
 from marquee.catalog.identity import same_releases
 from marquee.catalog.run_segments import weekend_of
-from marquee.forecasting.engine import HORIZON_DAYS, Engine
+from marquee.forecasting.engine import Engine
+from marquee.forecasting.films import forecast_films
+from marquee.forecasting.schedule import HORIZON_DAYS
 from marquee.frames import DAY
 from marquee.report.rows import format_rows
 from marquee.tables.forecasts import FORECASTS
@@ -49,12 +51,12 @@ class Outlook:
 
 def outlook(engine: Engine, day: date) -> Outlook | None:
     """None if no film is due."""
-    today, announced = pd.Timestamp(day), engine.upcoming(day)
+    today, announced = pd.Timestamp(day), engine.schedule.upcoming(day)
     weekends = weekend_of(announced["release_date"], announced["market"], engine.markets)
     due = announced.assign(weekend=weekends)[weekends <= today + WEEKENDS * _WEEK].reset_index(drop=True)
     if due.empty:
         return None
-    made = engine.forecast(due, day, announced)
+    made = forecast_films(engine, due, day, announced)
     paths = _paths(engine, due, made.rows, announced, today)
     last_week = paths.loc[paths["as_of"] == today - _WEEK, "forecast"]
     films = made.rows.join(due[["weekend", "distributor"]]).assign(last_week=last_week)
@@ -90,7 +92,7 @@ def _paths(
     )
     in_reach = asked["release_date"] - asked["as_of"] <= HORIZON_DAYS * DAY
     asked = asked[in_reach & ~in_ledger].reset_index(drop=True)
-    replayed = engine.figures(asked, asked["as_of"], rivals).assign(recorded=False)
+    replayed = engine.openings(asked, asked["as_of"], rivals).rows.assign(recorded=False)
 
     paths = pd.concat(
         [recorded, replayed[recorded.columns], now.assign(film=now.index, recorded=True)], join="inner"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from marquee.amounts import say_amount, unit_symbol
 from marquee.features.known import Known
-from marquee.forecasting.engine import HORIZON_DAYS
+from marquee.forecasting.schedule import HORIZON_DAYS
 from marquee.frames import DAY
 from marquee.report.charts import film as charts
 from marquee.report.charts.figure import Figure, Row, json_rows

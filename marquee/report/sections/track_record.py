@@ -19,7 +19,7 @@ from marquee.tables.raw import PROFESSIONAL_FORECASTS
 RECENT_YEARS = 5
 _MOST_LISTED = 10
 _MOST_PERIODS = 4
-_LEADS = {"1 to 7 days": 7, "8 to 30 days": 30, "Over 30 days": np.inf}
+_LEADS = {"Once it is out": 0, "1 to 7 days": 7, "8 to 30 days": 30, "Over 30 days": np.inf}
 _SLICE = ["sample", "period", "size", "days_ahead", "theaters_known"]
 
 
@@ -103,7 +103,7 @@ def scorecard(store: Store, markets: pd.DataFrame, day: date) -> Scorecard:
     made = made[made["as_of"] <= pd.Timestamp(day)]
     replays, made = made[made["replay"]], made[~made["replay"]]
     scored = made[(made["status"] == "scored") & opened_by(made, day, markets)]
-    leads = pd.cut(scored["days_ahead"], [0, *_LEADS.values()], labels=list(_LEADS))
+    leads = pd.cut(scored["days_ahead"], [-np.inf, *_LEADS.values()], labels=list(_LEADS))
     last = scored.sort_values("as_of").drop_duplicates(["market", "title", "release_date"], keep="last")
     last = last.sort_values(["release_date", "market", "actual"], ascending=[False, True, False])
     return Scorecard(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from marquee.errors import InputError
 from marquee.sources.files.budgets import read_budgets
+from marquee.sources.files.expectations import read_amounts
 from marquee.sources.files.intake import SKIPPED, Frames, Intake
 from marquee.sources.files.markets import market_codes, market_column
 from marquee.sources.files.trade_columns import missed_columns, trade_columns
@@ -54,6 +55,8 @@ _ALIASES = {
     "article": ["wikipedia", "page"],
     "imdb_id": ["imdb"],
     "scale": ["release scale", "release pattern"],
+    "previews": ["preview", "previews gross", "preview gross", "thursday previews"],
+    "tracking": ["tracking estimate", "tracking range", "projection"],
 }
 _REQUIRED = ["title", "release_date"]
 _UNDATED = r"(?i).*\b(tb[acd]|undated|q[1-4]|spring|summer|fall|autumn|winter)\b\D*(\d{4})?\D*"
@@ -163,6 +166,7 @@ def _rows(
             "article": article_names(sheet.text("article")),
             "imdb_id": sheet.text("imdb_id").str.lower().str.extract(r"(tt\d+)", expand=False),
             "scale": sheet.text("scale").str.lower(),
+            **{name: read_amounts(sheet, name, codes, markets) for name in ("previews", "tracking")},
             **{name: sheet.text(name) for name in ("distributor", "rating")},
             **{name: sheet.lists(name) for name in ("genres", "director", "cast")},
         }

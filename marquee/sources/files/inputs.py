@@ -40,12 +40,7 @@ BUDGETS = Input("films", "films/: The Numbers' budget list.", patterns("films/*"
 CALENDAR = Input(
     "calendar", "calendar.csv or calendar/: films to come.", (*patterns("calendar"), *patterns("calendar/*"))
 )
-SIGNALS = Input(
-    "signals",
-    "signals/: previews, tracking and other measurements.",
-    patterns("signals/*"),
-    bears_on_forecasts=False,
-)
+SIGNALS = Input("signals", "signals/: previews, tracking and other measurements.", patterns("signals/*"))
 ARTICLES = Input("articles", "articles/: lists of Wikipedia's film articles.", patterns("articles/*"))
 OVERRIDES = Input("overrides", "overrides.csv: a title's article and film.", patterns("overrides"))
 OSCARS = Input("awards", "awards/oscars.csv: the nominations.", patterns("awards/oscars*"))
@@ -60,8 +55,8 @@ PAGEVIEWS = Input(
 DUMPS = Input("dumps", "pageviews/dumps/: Wikimedia's dumps.", ("pageviews/dumps/**/*",))
 BENCHMARKS = Input(
     "benchmarks",
-    "benchmarks/professional*: published forecasts.",
-    patterns("benchmarks/professional*"),
+    "benchmarks/professional* and holdovers*: published forecasts.",
+    (*patterns("benchmarks/professional*"), *patterns("benchmarks/holdovers*")),
     bears_on_forecasts=False,
 )
 JOSHI = Input(

@@ -1,0 +1,58 @@
+"""Every run's weekends and days, with all that came later. Features see them only through `KnownRuns`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from marquee.catalog.grosses import latest_revisions, usually_known_on
+from marquee.features.market_level import market_levels
+from marquee.features.takings import Takings
+from marquee.frames import look_up
+
+
+@dataclass
+class Charts:
+    markets: pd.DataFrame
+    market_units: pd.DataFrame
+    runs: pd.DataFrame
+    """By `release_id`: `title`, `release_date`, the first `weekend`, and whether it `is_opening_run`."""
+    weekend_rows: pd.DataFrame
+    read_days: Callable[[], pd.DataFrame]
+
+    @cached_property
+    def day_rows(self) -> pd.DataFrame:
+        return self.read_days()
+
+    @cached_property
+    def weekends(self) -> Takings:
+        return Takings(self._in_usual_unit(self.weekend_rows), self.runs.index)
+
+    @cached_property
+    def days(self) -> Takings:
+        """Where a chart has no running total, its days are added up as they were first published."""
+        rows = self._in_usual_unit(self.day_rows)
+        firsts = rows["gross"].mask(rows.duplicated(["release_id", "date"]), 0)
+        is_opening = rows["release_id"].isin(self.runs.index[self.runs["is_opening_run"]])
+        sums = firsts.groupby(rows["release_id"]).cumsum().where(is_opening)
+        return Takings(rows.assign(to_date=rows["to_date"].fillna(sums)), self.runs.index)
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        """`market_levels`, of each whole chart as it first came, so that no later correction changes them."""
+        rows = self._in_usual_unit(self.weekend_rows).query("not partial")
+        due = usually_known_on(rows["date"], rows["market"], self.markets)
+        came = rows.groupby(["market", "date"])["known_on"].transform("min").clip(lower=due)
+        rows = latest_revisions(rows.assign(came=came)[rows["known_on"] <= came])
+        rows = rows.rename(columns={"date": "weekend"})
+        days = rows[["market", "weekend", "came"]].drop_duplicates()
+        days["known_on"] = usually_known_on(days["weekend"], days["market"], self.markets)
+        levels = market_levels(self.market_units, rows, self.markets).merge(days, validate="one_to_one")
+        levels["known_on"] = levels.pop("came")
+        # A chart that came after a later one is not the last.
+        levels = levels.sort_values(["known_on", "weekend"])
+        return levels[levels["weekend"] == levels.groupby("market")["weekend"].cummax()]
+
+    def _in_usual_unit(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[rows["unit"] == look_up(rows["market"], self.market_units.set_index("market")["unit"])]

@@ -1,0 +1,157 @@
+"""From rows of a calendar to forecasts with their reasons: of the opening, or of a later weekend once it is out."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import date
+
+import pandas as pd
+
+from marquee.amounts import say_amount
+from marquee.catalog.grosses import usually_known_on
+from marquee.features.groups import GROUPS
+from marquee.features.runs.build import RUN_GROUPS
+from marquee.forecasting.comparables import COLUMNS, comparable_films
+from marquee.forecasting.engine import Engine
+from marquee.forecasting.projection import Projection, project
+from marquee.forecasting.reasons import main_drivers
+from marquee.frames import DAY, has_rows, look_up
+from marquee.models.quantiles import RANGE, Question
+from marquee.models.run_forecaster import ESTIMATE
+from marquee.models.trained import IF_WIDE
+from marquee.tables.forecasts import FORECAST_COLUMNS
+from marquee.tables.schema import Column, Table
+
+_CHANCE_ABOVE = Column("chance_above", "number", "The chance of passing the amount that was asked about")
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """`drivers` and `comparables` are indexed by the labels of `rows`."""
+
+    rows: pd.DataFrame
+    drivers: pd.DataFrame
+    comparables: pd.DataFrame
+    notes: list[str]
+
+
+def forecast_films(
+    engine: Engine,
+    films: pd.DataFrame,
+    as_of: pd.Series | date,
+    rivals: pd.DataFrame | None = None,
+    question: Question | None = None,
+) -> Forecasts:
+    """One row for each identified film. `rivals` are announced films beyond the catalog's; by default, the films.
+
+    A film whose market had no forecaster by its as-of date gets nulls, and so does one that has left the charts.
+    """
+    question = question or Question()
+    columns = (*FORECAST_COLUMNS, *[_CHANCE_ABOVE] * (question.above is not None))
+    table = Table("forecast", "One forecast.", columns)
+    films = films.assign(as_of=pd.Timestamp(as_of) if isinstance(as_of, date) else as_of).reset_index(
+        drop=True
+    )
+    if films.empty:
+        return Forecasts(
+            table.empty(), pd.DataFrame(columns=["driver", "effect"]), pd.DataFrame(columns=COLUMNS), []
+        )
+    placed = _placed(engine, films.astype({"as_of": films["release_date"].dtype}))
+    made = project(engine, placed, films.drop(columns="as_of") if rivals is None else rivals, question)
+    opening, coming = made.openings.rows, made.coming
+
+    weekends = made.weekends[
+        made.weekends["weekend"].to_numpy() == placed["through"].loc[made.weekends.index]
+    ]
+    weekends = weekends.reindex(films.index).drop(columns=["weekend", "theaters"])
+    has_left = (placed["through"] > coming["first_weekend"]) & (coming["weekend"] == coming["first_weekend"])
+    has_left &= coming["step"].isna() & (placed["opened_on"] < placed["as_of"] - 7 * DAY)
+    weekends = weekends.mask(has_left, axis=0)
+    is_first = (placed["through"] == coming["first_weekend"]) & coming["step"].isna()
+    is_later = ~(placed["through"] == coming["first_weekend"])
+    is_wide = (coming["theaters"] >= coming["wide_theaters"]).astype(float)
+    rows = opening[opening.columns.intersection(table.names)].assign(
+        **weekends,
+        release_date=films["release_date"],
+        weekend=placed["through"],
+        as_of=placed["as_of"],
+        days_ahead=(placed["through"].where(is_later, films["release_date"]) - placed["as_of"]).dt.days,
+        theaters=coming["theaters"].where(weekends["theaters_known"].eq(True)),
+        chance_wide=opening["chance_wide"].where(is_first, is_wide.mask(is_later)),
+        charts_date=opening["charts_date"].where(is_first, coming["charts_date"]),
+        model_version=opening["model_version"].where(is_first, coming["run_version"].astype("str")),
+        **coming[["stage", "used"]].mask(has_left, axis=0),
+    )
+    under_way = rows[RANGE].set_axis(IF_WIDE, axis=1).where(rows["chance_wide"] == 1, axis=0)
+    rows[IF_WIDE] = opening[IF_WIDE].where(is_first, under_way, axis=0)
+
+    with ThreadPoolExecutor(1) as pool:  # LightGBM releases the interpreter's lock
+        alike = pool.submit(
+            comparable_films, opening[rows["forecast"].notna()].dropna(subset="forecast"), engine.history
+        )
+        drivers = _drivers(engine, made, rows["forecast"].notna())
+    comparables = alike.result()
+    words = {
+        "drivers": pd.Series(
+            [f"{driver} ({effect:+.0%})" for driver, effect in drivers.to_numpy()], drivers.index
+        ),
+        "comparables": pd.Series(
+            [
+                f"{film.title} ({film.release_date.year}, {say_amount(film.opening_gross, film.unit)})"
+                for film in comparables.itertuples()
+            ],
+            comparables.index,
+        ),
+    }
+    rows = rows.assign(**{name: each.groupby(level=0).agg("; ".join) for name, each in words.items()})
+    return Forecasts(table.conform(rows), drivers, comparables, made.unused + _notes(placed, rows))
+
+
+def _placed(engine: Engine, films: pd.DataFrame) -> pd.DataFrame:
+    """As `project` needs them. The weekend is the row's own; for a film that is out, its own or else the next.
+
+    A weekend that is over is forecast from its eve.
+    """
+    schedule, markets, as_of = engine.schedule, engine.markets, films["as_of"]
+    is_out, asked = films["opened_on"] <= as_of, schedule.weekends(films)
+    is_later = is_out & schedule.is_after_opening(films)
+    first = schedule.weekends(films, "opened_on").where(is_out, asked)
+    has_opened = is_out & (usually_known_on(first, films["market"], markets) <= as_of)
+    runs = films.loc[has_opened & ~is_later, ["market", "release_id", "as_of"]]
+    is_running = has_rows(runs, engine.history.in_play(runs)[runs.columns]).reindex(
+        films.index, fill_value=False
+    )
+    through = asked.where(is_later, schedule.weekends(films, "as_of").where(is_running, first))
+
+    release = films["opened_on"].where(is_out, films["release_date"])
+    eve = (through.where(through > first, films[["release_date", "opened_on"]].min(axis=1))) - DAY
+    is_over = usually_known_on(through, films["market"], markets) <= as_of
+    counts = look_up(films["release_id"], engine.history.releases.set_index("release_id")["opening_theaters"])
+    return films.assign(
+        release_date=release,
+        through=through,
+        as_of=eve.where(is_over, as_of),
+        theaters=films["theaters"].where(through == first, counts.where(has_opened)),
+        later_theaters=films["theaters"].where(is_later),
+    )
+
+
+def _drivers(engine: Engine, made: Projection, has_forecast: pd.Series) -> pd.DataFrame:
+    """A film's signals come first."""
+    coming, found = made.coming[has_forecast], []
+    opening = made.openings.rows.loc[coming.index[coming["step"].isna()]]
+    signals = made.openings.signals
+    found.append(signals.loc[signals.index.isin(opening.index), ["driver", "effect"]])
+    for version, rows in opening.groupby("model_version"):
+        found.append(main_drivers(rows, engine.model(str(version)).contributions(rows), GROUPS))
+    for version, rows in coming[coming["step"].notna() & (coming["step"] != ESTIMATE)].groupby("run_version"):
+        found.append(main_drivers(rows, engine.run_model(str(version)).contributions(rows), RUN_GROUPS))
+    return pd.concat(found).astype({"driver": "str", "effect": float}).sort_index(kind="stable")
+
+
+def _notes(placed: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
+    gone = placed[rows["forecast"].isna() & (placed["through"] > placed["opened_on"] + 7 * DAY)]
+    return [
+        f"{film.title} opened in {film.market} on {film.opened_on:%F}, and no chart of the last weeks shows it, or "
+        "none teaches how its market's films hold. It has no forecast."
+        for film in gone.itertuples()
+    ]

@@ -1,0 +1,217 @@
+"""The ratios that a run's forecast is made of: what each is a ratio of, and what it learns from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from marquee.features.runs.build import RUN_GROUPS
+from marquee.features.runs.calendar import calendar_features
+from marquee.frames import WEEK
+
+SPLIT_DAYS = range(-2, 5)
+"""Those that a weekend's split or a long weekend can take in."""
+_OF_THE_FORECAST = ("expected_hold", "expected_size", "expected_per_theater", "is_unopened", "days_in")
+_OF_A_LATER_WEEKEND = ("weeks_ahead", "log_weeks_ahead", "hold_ahead", "width_ahead", "families_ahead")
+
+
+def _of(*groups: str) -> tuple[str, ...]:
+    return tuple(name for group in groups for name in RUN_GROUPS[group].columns)
+
+
+@dataclass(frozen=True)
+class Step:
+    """It forecasts the log of (`outcome` - `sure`) / `base`."""
+
+    outcome: str
+    base: str
+    inputs: tuple[str, ...]
+    rounds: int = 0
+    most_rows: int = 6000
+    usual_error: float = 0.15
+    sure: str | None = None
+    known_on: str = "known_on"
+    weekends: tuple[str, ...] = ("weekend",)
+    has_range: bool = True
+    widening: float = 1.04
+    """Of the range: a year's errors share their causes, so next year's spread more than any past year's."""
+    favours: tuple[int, ...] = ()
+    """Weeks of a run that count more, as they are few and matter most."""
+
+    def ratios(self, rows: pd.DataFrame) -> pd.Series:
+        rest = rows[self.outcome] - (rows[self.sure] if self.sure else 0)
+        return np.log(rest.where(rest > 0) / rows[self.base])
+
+    def amounts(self, rows: pd.DataFrame, ratios: np.ndarray) -> np.ndarray:
+        """`ratios` has a column for each amount."""
+        return rows[[self.base]].to_numpy() * np.exp(ratios) + (
+            rows[[self.sure]].to_numpy() if self.sure else 0
+        )
+
+
+_HOLDOVER = _of("last_weekend", "openers", "calendar", "film")
+_UNDER_WAY = (*_of("days_so_far", "theaters", "calendar", "film"), "log_week")
+_RUN = (*_OF_THE_FORECAST, *_of("last_weekend", "calendar", "film"), "coming_log_theaters", "theaters_change")
+_DAY = (*_of("calendar", "film"), "sure_hold", "expected_size", "opening_size", "previews_part", "log_week")
+_DAY += ("is_opening", "opens_on_first_day", "last_rest", "second_day_rise", "third_day_rise")
+
+STEPS: dict[str, Step] = {
+    "monday": Step("actual", "last_gross", _HOLDOVER, 160, 16_000),
+    "monday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters")), 120, 8000),
+    "thursday": Step("actual", "last_gross", (*_HOLDOVER, *_of("weekdays")), 160, 16_000),
+    "thursday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters", "weekdays")), 250, 18_000),
+    "theaters": Step(
+        "actual_theaters", "last_theaters", (*_HOLDOVER, *_of("weekdays")), 150, 8000, 0.08, has_range=False
+    ),
+    "midweek": Step("actual", "latest_day", _UNDER_WAY, 60, usual_error=0.2),
+    "friday": Step("actual", "latest_day", _UNDER_WAY, 200, 14_000, 0.1, sure="so_far", favours=(1,)),
+    "saturday": Step("actual", "latest_day", _UNDER_WAY, 60, sure="so_far", favours=(1,)),
+    "opening_theaters": Step(
+        "actual_theaters",
+        "wide_theaters",
+        (*_of("film"), "expected_size", "opening_size", "years"),
+        120,
+        3000,
+        usual_error=0.5,
+        weekends=(),
+        has_range=False,
+    ),
+    "total": Step(
+        "actual_total",
+        "forecast",
+        _RUN,
+        200,
+        14_000,
+        0.3,
+        "last_to_date",
+        "total_known_on",
+        favours=(1, 2),
+        widening=1.18,
+    ),
+    "later": Step(
+        "actual_later",
+        "forecast",
+        (*_RUN, *_OF_A_LATER_WEEKEND),
+        120,
+        9000,
+        usual_error=0.6,
+        known_on="later_known_on",
+        weekends=("weekend", "later_weekend"),
+    ),
+    "later_theaters": Step(
+        "actual_later_theaters",
+        "theaters",
+        (
+            *_OF_THE_FORECAST,
+            *_OF_A_LATER_WEEKEND,
+            "later_hold",
+            "later_size",
+            "log_week",
+            "coming_log_theaters",
+        ),
+        120,
+        usual_error=0.4,
+        known_on="later_known_on",
+        weekends=(),
+        has_range=False,
+    ),
+    "weekday": Step("actual_weekday", "forecast", _DAY, has_range=False),
+    **{
+        f"day_{day}": Step(f"actual_day_{day}", "forecast", _DAY, 0, 4000, has_range=False)
+        for day in SPLIT_DAYS
+    },
+}
+
+
+def _has_counts(runs: pd.DataFrame) -> pd.Series:
+    return runs["theaters_known"] & runs["last_theaters"].notna()
+
+
+WEEKEND_STEPS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
+    "saturday": lambda runs: runs["so_far"].notna() & (runs["days_left"] == 1),
+    "friday": lambda runs: runs["so_far"].notna() & (runs["days_left"] > 1),
+    "thursday_counted": lambda runs: runs["wednesday_share"].notna() & _has_counts(runs),
+    "thursday": lambda runs: runs["wednesday_share"].notna(),
+    "monday_counted": lambda runs: runs["last_gross"].notna() & _has_counts(runs),
+    "monday": lambda runs: runs["last_gross"].notna(),
+    "midweek": lambda runs: runs["latest_day"].notna() & runs["so_far"].isna(),
+}
+"""The steps that forecast the coming weekend, best first, each with the runs that it can."""
+
+
+def with_forecasts_features(runs: pd.DataFrame) -> pd.DataFrame:
+    """What the steps beyond the coming weekend read off its `forecast`."""
+    size, is_opening = np.log(runs["forecast"]) - runs["level"], runs["week"] == 1
+    hold = np.log(runs["forecast"] / runs["last_gross"])
+    return runs.assign(
+        expected_hold=hold,
+        sure_hold=hold.clip(-2, 0).fillna(0),
+        expected_size=size,
+        opening_size=(size - size.clip(upper=-5)).where(is_opening, 0),
+        expected_per_theater=size - np.log(runs["theaters"]),
+        is_unopened=(is_opening & runs["latest_day"].isna()).astype(float),
+        days_in=(runs["weekend_days"] - runs["days_left"]).clip(lower=0).fillna(0),
+        previews_part=(runs["previews"] / runs["forecast"]).where(is_opening).clip(upper=0.5),
+    )
+
+
+def with_later_features(runs: pd.DataFrame) -> pd.DataFrame:
+    """For the weekend that lies `weeks_ahead` of the coming one."""
+    ahead = runs["weeks_ahead"].astype(float)
+    return runs.assign(
+        later_weekend=runs["weekend"] + ahead * WEEK,
+        log_weeks_ahead=np.log(ahead),
+        hold_ahead=ahead * runs["expected_hold"].clip(-1.5, 0.5).fillna(-0.6),
+        width_ahead=ahead * (runs["expected_per_theater"] + 11).clip(-3, 3),
+        families_ahead=ahead * runs["for_families"],
+    )
+
+
+def with_later_forecast(runs: pd.DataFrame, later: pd.Series) -> pd.DataFrame:
+    return runs.assign(later_hold=np.log(later / runs["forecast"]), later_size=np.log(later) - runs["level"])
+
+
+def moved_on(runs: pd.DataFrame, forecast: pd.Series, last: pd.Series) -> pd.DataFrame:
+    """The runs as they may stand before their `later_weekend`, for the steps that split a week into days."""
+    rows = runs.assign(
+        weekend=runs["later_weekend"],
+        week=runs["week"] + runs["weeks_ahead"],
+        forecast=forecast,
+        last_gross=last,
+        log_week=np.log(runs["week"] + runs["weeks_ahead"]),
+        **dict.fromkeys(["is_opening", "opens_on_first_day"], 0.0),
+        **dict.fromkeys(["days_left", "so_far", "last_rest"], np.nan),
+        **{name: np.nan for name in runs if name.startswith("day_")},
+    )
+    return with_forecasts_features(rows.assign(**calendar_features(rows)))
+
+
+def doubts(runs: pd.DataFrame) -> pd.DataFrame:
+    """What may widen a step's range."""
+    size = (
+        np.log(runs["last_gross"].fillna(runs["latest_day"]).fillna(runs.get("forecast", np.nan)))
+        - runs["level"]
+    )
+    is_wide = np.fmax(runs["theaters"], runs["last_theaters"]) >= runs["wide_theaters"]
+    holidays = runs.filter(like="holiday_on_day_").sum(axis=1)
+    found = {
+        "is_wide": is_wide,
+        "is_wide_and_young": is_wide & (runs["week"] <= 2),
+        "size": size,
+        "log_theaters": runs["coming_log_theaters"].fillna(runs["last_log_theaters"]),
+        "theaters_known": runs["theaters_known"],
+        "expansion": runs["theaters_change"].clip(0, 1).fillna(0),
+        "contraction": runs["theaters_change"].clip(-2, 0).fillna(0),
+        "may_expand": ~runs["theaters_known"] & ~is_wide,
+        "is_opening": runs["week"] == 1,
+        "is_second_weekend": runs["week"] == 2,
+        "log_week": runs["log_week"],
+        "has_days": runs["second_day_share"].notna(),
+        "has_holidays": holidays > 0,
+        "is_year_end": (runs["weekend_of_year"] + 14) % 365 < 21,
+        "days_left": runs["days_left"].fillna(runs["weekend_days"] + 4),
+        "log_weeks_ahead": runs.get("log_weeks_ahead", 0),
+        "legs_so_far": runs["legs_so_far"].fillna(0),
+    }
+    return pd.DataFrame(found, runs.index, dtype=float)
