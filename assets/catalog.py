@@ -144,12 +144,21 @@ def pageviews(
     catalog.SIGNALS, display=Display(lambda rows: {"share matched": rows["release_id"].notna().mean()})
 )
 def signals(
-    listed_signals: pd.DataFrame, openings: pd.DataFrame, matches: pd.DataFrame, films: pd.DataFrame
+    listed_signals: pd.DataFrame,
+    openings: pd.DataFrame,
+    matches: pd.DataFrame,
+    films: pd.DataFrame,
+    calendar: pd.DataFrame,
 ) -> pd.DataFrame:
     rows = match_signals(listed_signals, merging.with_matches(openings, matches), films)
-    if len(titles := rows.loc[rows["release_id"].isna(), "title"].unique()):
+    unmatched = rows[rows["release_id"].isna()]
+    is_due = identity.same_releases(
+        unmatched.assign(release_date=unmatched["release_date"].fillna(unmatched["known_on"])), calendar
+    )
+    if len(titles := unmatched.drop(is_due.index)["title"].unique()):
         log.warning(
-            "%d titles in signals/ match no film that has opened: %s. If one has, give its release_date or imdb_id.",
+            "%d titles in signals/ match no film that has opened or is on the calendar: %s. "
+            "Give their release_date or imdb_id, or list them there.",
             len(titles),
             ", ".join(titles[-_MOST_NAMED:]),
         )

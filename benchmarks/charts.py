@@ -1,6 +1,6 @@
 """What the run backtest does not hold: later weekends, forecast theater counts, days and the market's total.
 
-`python -m benchmarks.charts HOME YEAR...` forecasts every third Monday's next eight US charts, as `marquee weekend` does.
+`python -m benchmarks.charts HOME YEAR...` forecasts the next eight US charts on every third Monday.
 """
 
 import sys

@@ -23,13 +23,13 @@ _UNITS = {"US": "USD", "GB": "GBP"}
 
 
 @cache
-def _world():
+def world():
     return make_world(TODAY, seed=7)
 
 
 def weekend_charts():
     """Chart rows that a test may change and give to `history_of`."""
-    releases = _world().releases
+    releases = world().releases
     releases = releases[releases["market"].isin(_UNITS) & (releases["release_date"].dt.year >= FIRST_YEAR)]
     rows = releases.merge(pd.DataFrame({"age": range(1, WEEKS_IN_RELEASE + 1)}), how="cross")
     rows["date"] = rows["release_date"] + (rows["age"] - 1) * 7 * DAY
@@ -47,9 +47,9 @@ def weekend_charts():
 
 
 def history_of(charts):
-    world, markets = _world(), built_in_markets()
+    made, markets = world(), built_in_markets()
     merged = merge_charts(charts, markets)
-    film_ids = world.films.set_index("en")["id"].astype("str")
+    film_ids = made.films.set_index("en")["id"].astype("str")
     titles = merged.openings["title"]
     releases = rows_of(
         RELEASES,
@@ -59,15 +59,17 @@ def history_of(charts):
     )
     films = rows_of(
         FILMS,
-        world.films[["budget", "director", "rating", "runtime", "series"]],
+        made.films[["budget", "director", "rating", "runtime", "series"]],
         film_id=film_ids.to_numpy(),
-        title=world.films["en"],
-        cast=world.films["cast"].str.join("|"),
-        genres=world.films["genres"].str.join("|"),
+        title=made.films["en"],
+        cast=made.films["cast"].str.join("|"),
+        genres=made.films["genres"].str.join("|"),
     )
-    views = rows_of(PAGEVIEWS, world.views.query("language == 'en'"), days=1, method="api")
+    views = rows_of(PAGEVIEWS, made.views.query("language == 'en'"), days=1, method="api")
     oscars = rows_of(OSCARS, person=["Actor 01", "Actor 02"], known_on="2021-04-30", won=[True, False])
-    return History(markets, usual_units(releases), releases, merged.grosses, films, views, oscars)
+    return History(
+        markets, usual_units(releases), releases, merged.grosses, films, views, oscars, merged.other_runs
+    )
 
 
 @cache

@@ -40,6 +40,7 @@ _SAME_WEEKENDS_RATIO = (0.75, 1.33)
 """Between two charts' takings for one weekend, of which one may include a holiday."""
 _MOST_OVER_ITS_DAYS = 1.03
 _BROAD_RUN_THEATERS, _BROAD_RUN_LENGTH = 100, 28 * DAY
+_ONLY_HOLDOVERS = "It yields nothing but holdovers: no file shows the opening of any of its films."
 _RERELEASE = "a re-release"
 _OF_A_RUN = ["market", "year", "release_id", "title"]
 
@@ -95,7 +96,11 @@ def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedChart
         dated_grosses(figures, days, every_run, markets, partial_weekends(figures)),
         problems.sort_values(["market", "source", "line"]),
         _yields(
-            told.assign(release=look_up(told["segment"], segments["release"])), openings, doubts, chart_rows
+            told.assign(release=look_up(told["segment"], segments["release"])),
+            openings,
+            figures.loc[figures["release"].isin(others.index), "source"],
+            doubts,
+            chart_rows,
         ),
         OTHER_RUNS.conform(others.sort_values("release_id")),
     )
@@ -123,9 +128,14 @@ def _release_ids(releases: pd.DataFrame, dates: pd.Series) -> pd.Series:
 
 
 def _yields(
-    told: pd.DataFrame, openings: pd.DataFrame, doubts: pd.Series, chart_rows: pd.DataFrame
+    told: pd.DataFrame,
+    openings: pd.DataFrame,
+    holdovers: pd.Series,
+    doubts: pd.Series,
+    chart_rows: pd.DataFrame,
 ) -> pd.DataFrame:
-    """`told` has the first day on which each file tells of each release."""
+    """`told` has the first day on which each file tells of each release, and `holdovers` the files of other runs."""
+    of_holdovers = pd.Series(_ONLY_HOLDOVERS, holdovers.unique(), dtype="str")
     told = told.join(openings[["release_date", "weekend", "opening_gross"]], on="release", how="inner")
     last_day = told[["release_date", "weekend"]].max(axis=1)
     has_takings = told["source"].isin(chart_rows.loc[chart_rows["gross"].notna(), "source"].unique())
@@ -136,6 +146,7 @@ def _yields(
     }
     yields = pd.DataFrame(counts).reindex(chart_rows["source"].unique()).fillna(0)
     doubt = "It yields nothing: " + doubts + ". Check what they cover, and their scale."
+    doubt = doubt.combine_first(of_holdovers[~of_holdovers.index.isin(told["source"])])
     return CHART_YIELDS.conform(yields.assign(doubt=doubt).rename_axis("source").reset_index())
 
 

@@ -11,12 +11,13 @@ import pandas as pd
 
 from marquee.demo.archives import write_archives
 from marquee.demo.dumps import write_dumps
+from marquee.demo.runs import days_of, weekends_of
 from marquee.demo.studies import write_study_inputs
 from marquee.demo.world import GENRES, World, make_world
 from marquee.frames import DAY
 from marquee.storage.home import GENERATED_MARKER, GENERATED_NOTE
 
-_WEEKS_IN_RELEASE = 5
+_DAYS_CHARTED, _FILMS_WITH_SIGNALS = 800, 110
 
 
 def write_demo(data: Path, today: date, seed: int = 7) -> None:
@@ -24,11 +25,12 @@ def write_demo(data: Path, today: date, seed: int = 7) -> None:
     (data / GENERATED_MARKER).write_text(GENERATED_NOTE + "\n", encoding="utf-8")
     world = make_world(today, seed)
     write_market_inputs(data, world)
-    write_archives(data, _weekends(world.releases.query("market == 'US'"), world.today), world.films)
+    write_archives(data, _weekends(world, "US"), world.films)
     _write_flaws(data, world)
     _write_pack(data / "pageviews" / "wikipredict_data_pack.zip", world)
     _write_professionals(data / "benchmarks" / "professional_forecasts.csv", world, seed)
-    _write_previews(data / "signals" / "previews.csv", world)
+    _write_signals(data / "signals" / "signals.csv", world, seed)
+    _write_days(data / "boxoffice" / "US" / "mojo_daily.csv.gz", world)
     write_dumps(data, world.views[world.views["date"] >= world.today - 2 * DAY])
     write_study_inputs(data, seed)
 
@@ -78,10 +80,10 @@ def _write_flaws(data: Path, world: World) -> None:
 
 def _write_charts(folder: Path, world: World) -> None:
     opened = world.releases[world.releases["release_date"] + 4 * DAY <= world.today]
-    us, gb, de, au, jp, cn = (
-        opened[opened["market"] == code] for code in ("US", "GB", "DE", "AU", "JP", "CN")
-    )
-    rows = _weekends(us, world.today)
+    us, de, jp, cn = (opened[opened["market"] == code] for code in ("US", "DE", "JP", "CN"))
+    rows = _weekends(world, "US")
+    revival = rows.head(1).assign(title=rows["title"].iloc[0] + " (Re-release)", gross=90_000, total=90_000)
+    rows = pd.concat([rows, revival.assign(date=revival["date"] + 700 * DAY)])
     numbers = {
         "Date": rows["date"],
         "Rank": rows["rank"],
@@ -103,7 +105,8 @@ def _write_charts(folder: Path, world: World) -> None:
         "link": "/release/rl" + us["id"].astype("str") + "/",
     }
     _write(folder / "US" / "mojo_yearly.csv", pd.DataFrame(yearly))
-    for code, rows in [("GB", _weekends(gb, world.today)), ("AU", _weekends(au, world.today))]:
+    for code in ("GB", "AU"):
+        rows = _weekends(world, code)
         names = {
             "title": "film",
             "gross": "weekend_gross",
@@ -154,13 +157,23 @@ def _write_charts(folder: Path, world: World) -> None:
     _write(folder / "CN" / "films.csv", pd.DataFrame(totals))
 
 
-def _weekends(releases: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:
-    rows = releases.merge(pd.DataFrame({"week": range(1, _WEEKS_IN_RELEASE + 1)}), how="cross")
-    rows["date"] = rows["release_date"] + (rows["week"] - 1) * 7 * DAY
-    rows["gross"] = (rows["gross"] * 0.52 ** (rows["week"] - 1)).round().astype(int)
-    rows["total"] = rows.groupby("id")["gross"].cumsum()
-    rows["rank"] = rows.groupby("date")["gross"].rank(ascending=False, method="first").astype(int)
-    return rows[rows["date"] + 4 * DAY <= today].sort_values(["date", "rank"])
+def _weekends(world: World, market: str) -> pd.DataFrame:
+    rows = weekends_of(world.releases[world.releases["market"] == market])
+    return rows[rows["date"] + (3 + (market == "AU")) * DAY <= world.today]
+
+
+def _write_days(path: Path, world: World) -> None:
+    days = days_of(weekends_of(world.releases.query("market == 'US'")))
+    days = days[days["date"].between(world.today - _DAYS_CHARTED * DAY, world.today - DAY)]
+    names = {
+        "date": "date",
+        "title": "Release",
+        "gross": "Daily",
+        "theaters": "Theaters",
+        "total": "To Date",
+        "day": "Days",
+    }
+    _write(path, days[list(names)].rename(columns=names))
 
 
 def _write_tmdb(path: Path, films: pd.DataFrame) -> None:
@@ -236,10 +249,29 @@ def _write_professionals(path: Path, world: World, seed: int) -> None:
     )
 
 
-def _write_previews(path: Path, world: World) -> None:
-    films = world.releases.query("market == 'US' and release_date < @world.today").tail(20)
-    previews = {"title": films["title"], "date": films["release_date"], "value": films["gross"] // 9}
-    _write(path, pd.DataFrame(previews).assign(signal="previews"))
+def _write_signals(path: Path, world: World, seed: int) -> None:
+    """Previews, tracking, and a signal that Marquee has to learn."""
+    films = world.releases.query("market == 'US' and theaters >= 600")
+    films = films[films["release_date"] < world.today + 14 * DAY]
+    films, random = films.tail(_FILMS_WITH_SIGNALS), np.random.default_rng(seed)
+    signals = [
+        pd.DataFrame(
+            {
+                "title": films["title"],
+                "date": films["release_date"] - days_before * DAY,
+                "signal": signal,
+                "value": (share * films["gross"] * random.lognormal(0, noise, len(films)))
+                .round(-2)
+                .clip(lower=1000),
+            }
+        ).tail(count)
+        for signal, days_before, share, noise, count in [
+            ("previews", 0, 1 / 9, 0.15, len(films)),
+            ("tracking", 6, 1, 0.25, 6),
+            ("trailer_views", 20, 0.5, 0.4, len(films)),
+        ]
+    ]
+    _write(path, pd.concat(signals).query("date <= @world.today"))
 
 
 def _write(path: Path, rows: pd.DataFrame, sep: str = ",", date_format: str | None = None) -> None:

@@ -71,9 +71,11 @@ def _walk(past: PastRuns, market: str, vintages: pd.DataFrame) -> Iterator[pd.Da
         return rows.assign(inputs_version=vintage.inputs_version)
 
     with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
-        for stage in (MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY, UNOPENED) if len(weekends) else ():
+        for stage in past.stages(market) if len(weekends) else ():
             runs = past.to_score(market, weekends, stage)
-            yield from pool.map(partial(forecast, stage, runs), vintages.itertuples())
+            serving = vintages[vintages["trained_through"] <= runs["as_of"].max()]
+            if parts := list(pool.map(partial(forecast, stage, runs), serving.itertuples())):
+                yield pd.concat(parts)
 
 
 def _at_stage(runs: pd.DataFrame, model: RunForecaster, stage: str) -> Iterator[pd.DataFrame]:

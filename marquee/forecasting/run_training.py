@@ -6,12 +6,6 @@ from itertools import pairwise
 import pandas as pd
 
 from marquee.features.runs.examples import (
-    FRIDAY,
-    MONDAY,
-    SATURDAY,
-    THURSDAY,
-    UNCOUNTED,
-    UNOPENED,
     PastRuns,
 )
 from marquee.forecasting.training import THREADS
@@ -21,7 +15,6 @@ from marquee.models.run_learning import Examples, Trials, calibrate, learn, try_
 from marquee.storage.digests import digest
 from marquee.tables.forecasts import RUN_FORECASTER
 
-_STAGES = (MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY, UNOPENED)
 _YEARLY_FROM, _YEARS_APART_BEFORE = 2015, 4
 """Few ask for older forecasts, and each vintage takes seconds to train."""
 _CALIBRATING_VINTAGES = 3
@@ -73,7 +66,7 @@ def train_run_forecaster(past: PastRuns, stored: pd.DataFrame, code_version: str
 def _train(past: PastRuns, market: str, versions: pd.Series, stored: dict[str, bytes]) -> dict[str, bytes]:
     weekends, days = past.weekends(market), list(versions.index)
     weekends = weekends[weekends <= days[-1]]
-    examples: Examples = {stage: past.examples(market, weekends, stage) for stage in _STAGES}
+    examples: Examples = {stage: past.examples(market, weekends, stage) for stage in past.stages(market)}
     first_new = int((~versions.isin(stored)).argmax())
     days = days[max(first_new - _CALIBRATING_VINTAGES, 0) :]
 

@@ -46,7 +46,7 @@ class Schedule:
         """The catalog's, with the `release_id` and `opened_on` of each film that has opened."""
         rows = self._store.read(catalog.CALENDAR)
         pairs = same_releases(rows, self._runs)
-        return rows.join(self._runs.loc[pairs, _OF_A_RUN].set_axis(pairs.index))
+        return rows.assign(**self._runs.loc[pairs, _OF_A_RUN].set_axis(pairs.index).reindex(rows.index))
 
     @cached_property
     def films(self) -> pd.DataFrame:
@@ -82,9 +82,10 @@ class Schedule:
         rows, films = calendar.fillna(self._matched(calendar[names_its_film])), self.films
         pairs = same_releases(rows, with_film_facts(films, self._history.films))
         found = films.loc[pairs].set_axis(pairs.index)
-        rows = rows.fillna(found[_LOOKED_UP]).join(found[_OF_A_RUN])
+        rows = rows.fillna(found[_LOOKED_UP])
         rows = rows.fillna(self._matched(rows[~rows.index.isin(pairs.index) & ~names_its_film]))
-        return rows.assign(namesake_on=namesake_dates(rows, self._opened))
+        rows = rows.assign(**found[_OF_A_RUN].reindex(rows.index))
+        return rows.assign(is_asked_about=True, namesake_on=namesake_dates(rows, self._opened))
 
     def weekends(self, films: pd.DataFrame, dated: str = "release_date") -> pd.Series:
         return weekend_of(films[dated], films["market"], self._markets)

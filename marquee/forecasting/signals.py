@@ -11,7 +11,7 @@ from marquee.amounts import say_amount, say_count
 from marquee.catalog.identity import same_releases
 from marquee.errors import NotEnoughData
 from marquee.features.decayed_means import DAYS_A_YEAR
-from marquee.frames import DAY, latest_by
+from marquee.frames import DAY, latest_by, look_up
 from marquee.models.quantiles import NORMAL_SCORES, RANGE, Question
 from marquee.models.signals import PREVIEWS, PREVIEWS_HALF_LIFE_YEARS, STORED, TRACKING, SignalModel, Tracking
 from marquee.models.trained import Openings
@@ -20,6 +20,7 @@ from marquee.tables.forecasts import SIGNAL_MODELS
 
 SHIPPED = Path(__file__).with_name("shipped_signal_models.jsonl")
 _UNRECORDED_TRACKING = STORED.dump_json(Tracking({}, {}))
+_TELLING = ["imdb_id", "opened_on"]
 _LAST_APPLIED = {TRACKING: 1, PREVIEWS: 2}
 """Each takes in what came before it."""
 
@@ -34,7 +35,8 @@ class Updated:
 
 def shipped_models() -> pd.DataFrame:
     """Rows like those of signal_models, fitted on US films."""
-    rows = pd.read_json(SHIPPED, lines=True, convert_dates=["trained_through"], precise_float=True)
+    rows = pd.read_json(SHIPPED, lines=True, precise_float=True)
+    rows["trained_through"] = pd.to_datetime(rows["trained_through"])
     return SIGNAL_MODELS.pad(
         rows.assign(model=[STORED.dump_json(STORED.validate_python(each)) for each in rows["model"]])
     )
@@ -60,10 +62,13 @@ def as_shipped(signal_models: pd.DataFrame) -> str:
 def known_signals(films: pd.DataFrame, signals: pd.DataFrame) -> pd.DataFrame:
     """Under each film's label, the last `value` of each `signal` by its `signals_as_of`, with `known_on`.
 
-    A calendar's own `previews` and `tracking` win.
+    A calendar's own `previews` and `tracking` win. Its previews count before release only if the film `is_asked_about`
+    in the user's own rows.
     """
     identity = ["market", "title", "release_id", "film_id", "opens"]
-    films = films.assign(opens=films.get("views_due", films["release_date"]))
+    films = films[[*identity[:-1], "release_date", "signals_as_of", *_LAST_APPLIED, *_TELLING]].assign(
+        is_asked_about=films.get("is_asked_about", False), opens=films.get("views_due", films["release_date"])
+    )
     distinct = films.drop_duplicates(identity)
     asked = signals.assign(
         release_date=signals["release_date"].fillna(signals["known_on"]),
@@ -81,6 +86,10 @@ def known_signals(films: pd.DataFrame, signals: pd.DataFrame) -> pd.DataFrame:
         .melt(["film", "signals_as_of"], list(_LAST_APPLIED), "signal")
         .dropna()
     )
+    is_early = (typed["signal"] == PREVIEWS) & look_up(
+        typed["film"], films["signals_as_of"] < films["release_date"]
+    )
+    typed = typed[~(is_early & ~look_up(typed["film"], films["is_asked_about"].eq(True)))]
     rows = pd.concat([found, typed.rename(columns={"signals_as_of": "known_on"})])
     rows = rows.drop_duplicates(["film", "signal"], keep="last")
     return rows.set_index("film")[["signal", "value", "known_on"]]
@@ -124,7 +133,9 @@ def with_signal(examples: pd.DataFrame, models: pd.DataFrame) -> pd.DataFrame:
         spread = np.log(rows[["high"]].to_numpy() / rows[["low"]].clip(lower=1).to_numpy()) / (
             2 * NORMAL_SCORES[-5]
         )
-        outcomes = _model(stored).update(rows, spread * NORMAL_SCORES)
+        outcomes = _model(stored).update(
+            rows, np.log(rows[["prior"]].clip(lower=1).to_numpy()) + spread * NORMAL_SCORES
+        )
         found.append(Question().answer(np.exp(outcomes), rows.index))
     return examples.assign(**pd.concat(found).reindex(examples.index))
 

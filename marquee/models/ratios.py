@@ -16,8 +16,8 @@ _PENALTY, _PENALTY_ON_CALENDAR = 30, 8
 _REWEIGHINGS = 2
 _FARTHEST = 12
 """In standard deviations: an expansion is rare, and far out."""
-_RIDGES_SHARE, _ROUNDS_TO_MAKE_UP = 0.7, 120
-"""Given enough rounds, the trees start from only part of the ridge's trend, which makes their errors differ."""
+_ROUNDS_TO_MAKE_UP = 120
+"""With fewer, the trees could not make up for a part of the ridge that is left out."""
 _ROWS_A_ROUND, _FEWEST_ROUNDS = 20, 10
 _SHOCK_FORGOTTEN = 0.5
 """Of what all films of a weekend missed by. Trees would learn the rest by heart, from its date."""
@@ -51,6 +51,7 @@ class Ratio:
         weekends: Sequence[str],
         rounds: int,
         usual_error: float,
+        ridges_share: float,
     ) -> Self:
         """Errors beyond the `usual_error` count by their size, and not by its square."""
         from sklearn.linear_model import Ridge  # only training pays for the import
@@ -62,7 +63,7 @@ class Ratio:
         terms, at = model._calendar_terms(rows)
         terms = terms.loc[:, (terms > 0).sum() > 1]
         stretch = np.sqrt(_PENALTY / _PENALTY_ON_CALENDAR)
-        days = (stretch * terms.to_numpy(np.float32))[at]
+        days = (stretch * terms.to_numpy(np.float32))[at] * model._calendars_share(rows)
         design = np.hstack(
             [model.linear.standardised(values), days, days * _for_families(rows)], dtype=np.float32
         )
@@ -79,7 +80,7 @@ class Ratio:
         )
 
         if (rounds := min(rounds, len(rows) // _ROWS_A_ROUND)) >= _FEWEST_ROUNDS:
-            model.ridges_share = _RIDGES_SHARE if rounds >= _ROUNDS_TO_MAKE_UP else 1
+            model.ridges_share = ridges_share if rounds >= _ROUNDS_TO_MAKE_UP else 1
             missed = pd.Series(ratios - fitted).where(rows["leads"].to_numpy()).groupby(at)
             shocks = missed.transform("median").where(missed.transform("count") > 4).fillna(0).to_numpy()
             rest = ratios - model.ridges_share * fitted - _SHOCK_FORGOTTEN * shocks
@@ -114,7 +115,14 @@ class Ratio:
         on_all, on_families = (terms.reindex(columns=list(self.calendar), fill_value=0).to_numpy() @ effects)[
             at
         ].T
-        return on_all + on_families * _for_families(rows)[:, 0]
+        return (on_all + on_families * _for_families(rows)[:, 0]) * self._calendars_share(rows)[:, 0]
+
+    def _calendars_share(self, rows: pd.DataFrame) -> np.ndarray:
+        return (
+            rows[["calendars_share"]].to_numpy(np.float32)
+            if "calendars_share" in self.inputs
+            else np.ones((1, 1), np.float32)
+        )
 
     def _calendar_terms(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         """A row for each distinct set of weekends, and which of them each run has."""

@@ -59,7 +59,8 @@ class RunForecaster:
 
     def with_theaters(self, runs: pd.DataFrame) -> pd.DataFrame:
         """A count that is not known is forecast: a holdover's from its last, an opener's from its `forecast`."""
-        lacking = runs[runs["theaters"].isna()]
+        if (lacking := runs[runs["theaters"].isna()]).empty:
+            return runs
         counts = self.centre("theaters", lacking[lacking["last_theaters"].notna()]).reindex(lacking.index)
         if len(new := lacking[(lacking["week"] == 1) & lacking["forecast"].notna()]):
             counts = counts.fillna(self.centre("opening_theaters", with_forecasts_features(new)))
@@ -78,11 +79,11 @@ class RunForecaster:
 
         A film with no takings keeps the `forecast` and range that it came with.
         """
-        runs = self.with_theaters(runs.assign(**runs.reindex(columns=RANGE)))
+        runs = self.with_theaters(runs.assign(**runs.reindex(columns=RANGE).clip(lower=1)))
         steps, answers = self.steps(runs), []
         for name, rows in runs.groupby(steps):
             if name == ESTIMATE:
-                outcomes = rows[["estimate"]].to_numpy() * np.exp(_ESTIMATES_ERRORS)
+                outcomes = rows[["estimate"]].to_numpy() * (1 + _ESTIMATES_ERRORS)
                 answers.append((question or Question()).answer(outcomes, rows.index))
             elif question:
                 answers.append(self._answer(str(name), rows, question))

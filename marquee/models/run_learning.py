@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.features.runs import openers
-from marquee.features.runs.examples import FRIDAY, MONDAY, SATURDAY, THURSDAY, UNCOUNTED, UNOPENED
+from marquee.features.runs.examples import FRIDAY, MONDAY, SATURDAY, STAGES, THURSDAY, UNCOUNTED, UNOPENED
 from marquee.frames import DAY
 from marquee.models.ratios import Errors, Ratio
 from marquee.models.run_forecaster import RunForecaster
@@ -46,6 +46,8 @@ def learn(examples: Examples, through: pd.Timestamp) -> RunForecaster:
 
 def try_out(model: RunForecaster, unseen: Examples) -> Trials:
     """The model's errors on examples that it has not learnt from, as it would meet them live."""
+    if all(each.empty for each in unseen.values()):
+        return {}
     rows = _coming(model, pd.concat(unseen.values(), ignore_index=True))
     asked = {name: each for name, each in rows.groupby("step") if name in STEPS}
     asked |= {"total": rows, "later": with_later_features(rows)}
@@ -82,14 +84,15 @@ def _lessons(
     """Each step's rows. Later steps read what the model forecasts by the earlier ones."""
     seen = {
         stage: rows.iloc[: rows["weekend"].searchsorted(through)].tail(_MOST_OF_A_STAGE)
-        for stage, rows in examples.items()
+        for stage, rows in (dict.fromkeys(STAGES, examples[UNOPENED].iloc[:0]) | examples).items()
     }
-    counts = seen[THURSDAY].loc[seen[THURSDAY]["known_on"] <= through, "actual_theaters"]
-    model.most_theaters = float(
-        np.fmax.reduce([1, *counts.nlargest(1), *seen[UNOPENED]["theaters"].nlargest(1)])
-    )
+    counted = [seen[stage][["known_on", "actual_theaters"]] for stage in (THURSDAY, UNOPENED)]
+    counts = pd.concat(counted).query("known_on <= @through")["actual_theaters"]
+    model.most_theaters = float(np.fmax(counts.max(), 1))
 
     def lesson(name: str, rows: pd.DataFrame, among: pd.Series | bool = True) -> tuple[str, pd.DataFrame]:
+        if rows.empty:
+            return name, rows
         step = STEPS[name]
         is_usable = np.isfinite(step.ratios(rows)) & (rows[step.known_on] <= through) & among
         if name in WEEKEND_STEPS:
@@ -133,6 +136,7 @@ def _lessons(
         # A day outside the weekend is asked for only where a holiday makes it part of a long one.
         holidays = [f"holiday_on_day_{each}" for each in SPLIT_DAYS if (each < 0 if day < 0 else each >= day)]
         is_asked = whole[holidays].any(axis=1) | (day >= 0) & (day < whole["weekend_days"])
+        is_asked |= is_asked.sum() < 2 * FEWEST_ROWS
         yield lesson(
             f"day_{day}", whole, adds_up & is_asked & (whole["weekend"] + (day + 1) * DAY <= through)
         )
@@ -143,7 +147,9 @@ def _last_weekend(name: str, through: pd.Timestamp) -> pd.Timestamp:
 
 
 def _in_order(*parts: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat(parts).sort_values("weekend", kind="stable", ignore_index=True)
+    return pd.concat([each for each in parts if len(each)] or parts[:1]).sort_values(
+        "weekend", kind="stable", ignore_index=True
+    )
 
 
 def _coming(model: RunForecaster, rows: pd.DataFrame) -> pd.DataFrame:
@@ -163,6 +169,7 @@ def _fit(name: str, rows: pd.DataFrame) -> Ratio:
         weekends=step.weekends,
         rounds=step.rounds,
         usual_error=step.usual_error,
+        ridges_share=step.ridges_share,
     )
 
 

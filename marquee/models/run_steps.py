@@ -8,12 +8,13 @@ import pandas as pd
 
 from marquee.features.runs.build import RUN_GROUPS
 from marquee.features.runs.calendar import calendar_features
+from marquee.features.runs.days_so_far import SMALL_SIZE
 from marquee.frames import WEEK
 
 SPLIT_DAYS = range(-2, 5)
 """Those that a weekend's split or a long weekend can take in."""
 _OF_THE_FORECAST = ("expected_hold", "expected_size", "expected_per_theater", "is_unopened", "days_in")
-_OF_A_LATER_WEEKEND = ("weeks_ahead", "log_weeks_ahead", "hold_ahead", "width_ahead", "families_ahead")
+_OF_A_LATER_WEEKEND = ("weeks_ahead", "log_weeks_ahead", "calendars_share", "next_is_second")
 
 
 def _of(*groups: str) -> tuple[str, ...]:
@@ -34,6 +35,8 @@ class Step:
     known_on: str = "known_on"
     weekends: tuple[str, ...] = ("weekend",)
     has_range: bool = True
+    ridges_share: float = 0.7
+    """Of the ridge's trend that the trees start from. Less than all makes their errors differ."""
     widening: float = 1.04
     """Of the range: a year's errors share their causes, so next year's spread more than any past year's."""
     favours: tuple[int, ...] = ()
@@ -41,11 +44,15 @@ class Step:
 
     def ratios(self, rows: pd.DataFrame) -> pd.Series:
         rest = rows[self.outcome] - (rows[self.sure] if self.sure else 0)
-        return np.log(rest.where(rest > 0) / rows[self.base])
+        return np.log(rest.where(rest > 0) / rows[self.base]) / self.weeks(rows)
+
+    def weeks(self, rows: pd.DataFrame) -> np.ndarray:
+        """What the log is divided by. A later weekend's is learnt as a hold for each week up to it."""
+        return rows["weeks_ahead"].to_numpy(float) if "weeks_ahead" in self.inputs else np.ones(len(rows))
 
     def amounts(self, rows: pd.DataFrame, ratios: np.ndarray) -> np.ndarray:
         """`ratios` has a column for each amount."""
-        return rows[[self.base]].to_numpy() * np.exp(ratios) + (
+        return rows[[self.base]].to_numpy() * np.exp(ratios * self.weeks(rows)[:, None]) + (
             rows[[self.sure]].to_numpy() if self.sure else 0
         )
 
@@ -62,7 +69,15 @@ STEPS: dict[str, Step] = {
     "thursday": Step("actual", "last_gross", (*_HOLDOVER, *_of("weekdays")), 160, 16_000),
     "thursday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters", "weekdays")), 250, 18_000),
     "theaters": Step(
-        "actual_theaters", "last_theaters", (*_HOLDOVER, *_of("weekdays")), 150, 8000, 0.08, has_range=False
+        "actual_theaters",
+        "last_theaters",
+        (*_HOLDOVER, *_of("weekdays")),
+        150,
+        8000,
+        0.08,
+        weekends=(),
+        has_range=False,
+        ridges_share=0,
     ),
     "midweek": Step("actual", "latest_day", _UNDER_WAY, 60, usual_error=0.2),
     "friday": Step("actual", "latest_day", _UNDER_WAY, 200, 14_000, 0.1, sure="so_far", favours=(1,)),
@@ -93,9 +108,10 @@ STEPS: dict[str, Step] = {
         "actual_later",
         "forecast",
         (*_RUN, *_OF_A_LATER_WEEKEND),
-        120,
-        9000,
-        usual_error=0.6,
+        150,
+        12_000,
+        usual_error=0.3,
+        ridges_share=0.5,
         known_on="later_known_on",
         weekends=("weekend", "later_weekend"),
     ),
@@ -111,7 +127,7 @@ STEPS: dict[str, Step] = {
             "coming_log_theaters",
         ),
         120,
-        usual_error=0.4,
+        usual_error=0.1,
         known_on="later_known_on",
         weekends=(),
         has_range=False,
@@ -142,17 +158,17 @@ WEEKEND_STEPS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
 
 def with_forecasts_features(runs: pd.DataFrame) -> pd.DataFrame:
     """What the steps beyond the coming weekend read off its `forecast`."""
-    size, is_opening = np.log(runs["forecast"]) - runs["level"], runs["week"] == 1
-    hold = np.log(runs["forecast"] / runs["last_gross"])
+    forecast, is_opening = np.log(runs["forecast"].to_numpy()), runs["week"].to_numpy() == 1
+    size, hold = forecast - runs["level"].to_numpy(), forecast - np.log(runs["last_gross"].to_numpy())
     return runs.assign(
         expected_hold=hold,
-        sure_hold=hold.clip(-2, 0).fillna(0),
+        sure_hold=np.nan_to_num(hold.clip(-2, 0)),
         expected_size=size,
-        opening_size=(size - size.clip(upper=-5)).where(is_opening, 0),
-        expected_per_theater=size - np.log(runs["theaters"]),
+        opening_size=np.where(is_opening, (size - SMALL_SIZE).clip(0), 0),
+        expected_per_theater=size - np.log(runs["theaters"].to_numpy()),
         is_unopened=(is_opening & runs["latest_day"].isna()).astype(float),
-        days_in=(runs["weekend_days"] - runs["days_left"]).clip(lower=0).fillna(0),
-        previews_part=(runs["previews"] / runs["forecast"]).where(is_opening).clip(upper=0.5),
+        days_in=np.fmax(runs["weekend_days"] - runs["days_left"], 0),
+        previews_part=np.where(is_opening, np.minimum(runs["previews"] / runs["forecast"], 0.5), np.nan),
     )
 
 
@@ -162,14 +178,16 @@ def with_later_features(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(
         later_weekend=runs["weekend"] + ahead * WEEK,
         log_weeks_ahead=np.log(ahead),
-        hold_ahead=ahead * runs["expected_hold"].clip(-1.5, 0.5).fillna(-0.6),
-        width_ahead=ahead * (runs["expected_per_theater"] + 11).clip(-3, 3),
-        families_ahead=ahead * runs["for_families"],
+        calendars_share=1 / ahead,  # a holiday lifts its own weekend, however far off
+        next_is_second=(runs["week"] == 1) / ahead,
     )
 
 
 def with_later_forecast(runs: pd.DataFrame, later: pd.Series) -> pd.DataFrame:
-    return runs.assign(later_hold=np.log(later / runs["forecast"]), later_size=np.log(later) - runs["level"])
+    return runs.assign(
+        later_hold=np.log(later / runs["forecast"]) / runs["weeks_ahead"],
+        later_size=np.log(later) - runs["level"],
+    )
 
 
 def moved_on(runs: pd.DataFrame, forecast: pd.Series, last: pd.Series) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Ranges: their level, their ends, and how many outcomes they hold."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
@@ -9,7 +10,7 @@ from marquee.errors import MarqueeError
 from marquee.features.missing_inputs import without
 from marquee.models.any_regressor import WithRanges
 from marquee.models.forecaster import Forecaster
-from marquee.models.quantiles import as_share, central_range
+from marquee.models.quantiles import QUANTILES, Question, as_share, mixed
 from marquee.models.trained import Trained
 from tests.small_history import small_features
 
@@ -20,10 +21,12 @@ def test_a_level_that_no_range_has_is_refused(level):
         as_share(level)
 
 
-def test_the_ends_of_a_range_follow_the_weights():
-    outcomes = np.tile(np.arange(100.0)[::-1], (2, 1))
-    weights = np.array([[0.01] * 100, [0.02] * 50 + [0] * 50])
-    assert np.column_stack(central_range(outcomes, weights, 0.8)).tolist() == [[9, 90], [54, 95]]
+def test_a_mixture_has_the_true_quantiles_and_chances():
+    wide, limited = np.tile(1000 + 1000 * QUANTILES, (3, 1)), np.tile(100 * QUANTILES, (3, 1))
+    found = Question(0.8, above=1500).answer(mixed(wide, limited, np.array([1, 0.2, 0.8])), pd.RangeIndex(3))
+    assert found.to_numpy() == pytest.approx(
+        np.array([[1500, 1100, 1900, 0.5], [62.5, 12.5, 1500, 0.1], [1375, 50, 1875, 0.4]]), rel=0.05
+    )
 
 
 @pytest.fixture(scope="module", params=[Forecaster(rounds=60), WithRanges(Ridge(30))], ids=["ours", "ridge"])

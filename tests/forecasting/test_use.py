@@ -13,6 +13,7 @@ from marquee.features.groups import GROUPS
 from marquee.forecasting.ledger import days_entries, score_ledger
 from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.forecasting.training import train_forecaster
+from marquee.models.quantiles import RANGE
 from marquee.sources.files.markets import built_in_markets
 from marquee.tables.catalog import CALENDAR, RELEASES
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, FORECASTER, FORECASTS
@@ -65,9 +66,9 @@ def test_a_past_forecast_is_the_backtests(api, engine, days_ahead):
     tested = engine.store.read(BACKTEST).query("theaters_known and days_ahead == @days_ahead").iloc[::40]
     calendar = tested[["title", "market", "release_date"]].assign(theaters=tested["opening_theaters"])
     again = api.forecast(calendar, days_ahead=days_ahead)
-    assert again[["forecast", "low", "high"]].to_numpy() == pytest.approx(
-        tested[["forecast", "low", "high"]].to_numpy()
-    )
+    plain = again["used"].isna().to_numpy()  # the backtest is without signals
+    assert plain.sum() > 20
+    assert again.loc[plain, RANGE].to_numpy() == pytest.approx(tested.loc[plain, RANGE].to_numpy())
 
 
 def test_the_summary_puts_the_baselines_beside_us_on_the_same_films(engine):
@@ -136,7 +137,7 @@ def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build():
 def test_the_ledger_keeps_what_it_said(engine, monkeypatch):
     day = pd.Timestamp(DEMO_DAY).date()
     said = engine.store.read(FORECASTS, where={"as_of": [day]})
-    monkeypatch.setattr(engine, "schedule", engine.schedule.assign(theaters=1.0))
+    monkeypatch.setattr(engine.schedule, "films", engine.schedule.films.assign(theaters=1.0))
     assert len(said) > 10
     pd.testing.assert_frame_equal(days_entries(engine, day, find_shortfalls(engine.store, day)), said)
 
@@ -197,7 +198,7 @@ def test_a_past_film_with_a_later_date_is_not_its_own_earlier_part(api, caplog):
         {"title": film["title"], "date": "2025-12-19", "studio": [film["distributor"], None]}
     )
     rows = api.forecast(calendar, as_of=DEMO_DAY)
-    assert rows["as_of"].tolist() == [film["release_date"] - pd.Timedelta(days=1), pd.Timestamp(DEMO_DAY)]
+    assert rows["forecast"].isna().tolist() == [True, False]
     assert "An earlier part" not in rows["drivers"][1]
     assert "is taken for the film that opened in US" in caplog.text and "taken for a new film" in caplog.text
 

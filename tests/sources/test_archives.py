@@ -63,7 +63,9 @@ def test_an_actual_replaces_its_estimate_which_stays_for_replays(tmp_path):
     write(tmp_path, f"{folder}.json", json.dumps(jedi_weekend("2024-05-17")))
     found = charts(tmp_path)
     assert found.openings[["opening_gross", "estimated"]].to_numpy().tolist() == [[1e7, False]]
-    assert found.grosses["gross"].tolist() == [1.1e7, 1e7]
+    assert found.grosses[found.grosses["release_id"].isin(found.openings["release_id"])][
+        "gross"
+    ].tolist() == [1.1e7, 1e7]
 
 
 def test_koreas_previews_are_no_opening_and_its_screens_are_the_first_days(tmp_path):

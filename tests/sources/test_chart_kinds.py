@@ -34,7 +34,10 @@ CASES = {
     ),
     "a weekend dated by its Sunday": ({"a.csv": DAYS + "1,Tide,9000,30,9000,3,2024-05-05\n"}, TIDE),
     "days in a weekly chart": ({"a.csv": DAYS + "1,Tide,12000,30,12000,7,2024-05-03\n"}, []),
-    "one Friday": ({"a.csv": DAYS + "1,Tide,4000,30,4000,1,2024-05-03\n"}, []),
+    "one Friday, whose weekend is under way": (
+        {"a.csv": DAYS + "1,Tide,4000,30,4000,1,2024-05-03\n"},
+        [["Tide", "2024-05-03", -1]],
+    ),
     "a weekend page among daily ones": (
         {
             f"{day}.html": numbers_page(

@@ -8,6 +8,8 @@ from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known_runs import KnownRuns, Measure
 from marquee.features.runs.measures import beside_leaders, described_beside_leaders
 
+SMALL_SIZE = -5
+"""Fans crowd into the first day only of openings above this."""
 _MOST_PREVIEWS = 0.9
 _MEASURES: dict[str, Measure] = {
     "first_day_rise": lambda known: np.log(known.day(0).gross / known.day(-1).gross),
@@ -28,7 +30,7 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
         "midweek_rise": np.log(known.day(-1).gross / known.day(-2).gross),
         "is_opening": is_opening,
         "opens_on_first_day": from_first_day,
-        "opening_day_size": (size - size.clip(upper=-5)).where(from_first_day, 0),
+        "opening_day_size": (size - SMALL_SIZE).clip(lower=0).where(from_first_day, 0),
         "sequels_first_day": runs["franchise_found"].where(from_first_day, 0),
         "previews_share": previews,
         "log_day_without_previews": np.log1p(-previews),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from marquee.features.history import History
+from marquee.features.history import HISTORY_TABLES, History
 from marquee.features.known_runs import MOST_WEEKS_AHEAD
 from marquee.features.market_level import CLOSED_BELOW, is_wide
 from marquee.features.runs.build import DAYS, RUN_GROUPS, build_run_features
@@ -29,6 +29,9 @@ MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY = (
     "saturday",
 )
 UNOPENED = "unopened"
+STAGES = (MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY, UNOPENED)
+PAST_RUNS_TABLES = (*HISTORY_TABLES, FEATURES, BACKTEST, SIGNALS)
+_WEEKS_AHEAD = (1, 1, 1, 2, 2, 3, 4, 5, 6, 7, MOST_WEEKS_AHEAD)
 _FADE = 0.25
 """What a film that has left the charts is taken to keep, each week, of its last figure."""
 _LEADING_PLACES, _LEADING_OPENING_SIZE = 15, -5.5
@@ -84,6 +87,20 @@ class PastRuns:
     def weekends(self, market: str) -> pd.Series:
         rows = self.history.charts.weekend_rows
         return rows.loc[rows["market"] == market, "date"].drop_duplicates().sort_values(ignore_index=True)
+
+    def stages(self, market: str) -> list[str]:
+        """Those that its charts can show: a list of openings has no holdovers, and a weekend chart no days."""
+        weekends, days = self.history.charts.weekend_rows, self.history.charts.day_rows
+        runs = weekends.loc[weekends["market"] == market, ["release_id", "date"]].drop_duplicates()
+        has_holdovers, has_days = runs["release_id"].duplicated().any(), (days["market"] == market).any()
+        shown = {
+            MONDAY: has_holdovers,
+            THURSDAY: has_holdovers,
+            UNCOUNTED: has_holdovers,
+            FRIDAY: has_days,
+            SATURDAY: has_days,
+        }
+        return [stage for stage in STAGES if shown.get(stage, True)]
 
     def digests(self, market: str, days: Sequence[pd.Timestamp]) -> list[str]:
         """For each day, of what the examples between it and the day before are made from."""
@@ -154,7 +171,7 @@ class PastRuns:
         after = in_hindsight(runs.assign(weekend=runs["weekend"] + WEEK), self.history).last_to_date()
         weekdays = (-opens).clip(upper=7 - runs["weekend_days"]).where(opens < 0)
 
-        ahead = ((runs["lot"] + runs["lot"] // 24) % MOST_WEEKS_AHEAD + 1).to_numpy()
+        ahead = np.take(_WEEKS_AHEAD, (runs["lot"] + runs["lot"] // 24).to_numpy(), mode="wrap")
         later = runs[["market", "release_id"]].assign(weekend=runs["weekend"] + ahead * WEEK)
         outcomes, faded = weekend_outcomes(later, self.history), runs["actual"].to_numpy()
         for week in range(1, MOST_WEEKS_AHEAD + 1):

@@ -13,9 +13,10 @@ _STEPS = list(pairwise([-np.inf, -0.7, -0.25, 0, 0.5, 1.5, np.inf]))
 
 
 def count_features(runs: pd.DataFrame) -> pd.DataFrame:
-    change = np.log(runs["theaters"] / runs["last_theaters"])
+    theaters = np.log(runs["theaters"].to_numpy())
+    change = theaters - np.log(runs["last_theaters"].to_numpy())
     steps = {f"theaters_step_{at}": change.clip(*step) for at, step in enumerate(_STEPS)}
-    return pd.DataFrame({"coming_log_theaters": np.log(runs["theaters"]), "theaters_change": change, **steps})
+    return pd.DataFrame({"coming_log_theaters": theaters, "theaters_change": change, **steps}, runs.index)
 
 
 def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:

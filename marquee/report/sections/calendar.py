@@ -59,7 +59,7 @@ def outlook(engine: Engine, day: date) -> Outlook | None:
     made = forecast_films(engine, due, day, announced)
     paths = _paths(engine, due, made.rows, announced, today)
     last_week = paths.loc[paths["as_of"] == today - _WEEK, "forecast"]
-    films = made.rows.join(due[["weekend", "distributor"]]).assign(last_week=last_week)
+    films = made.rows.join(due["distributor"]).assign(last_week=last_week)
     films = films.assign(
         change=(films["forecast"] / films["last_week"].where(films["last_week"] > 0) - 1).round(4),
         wide=films["chance_wide"] >= 0.5,

@@ -37,8 +37,9 @@ def read_signals(intake: Intake, markets: pd.DataFrame) -> pd.DataFrame:
             }
         )
         read["signal"] = read["signal"].replace(_SAME_SIGNAL)
+        sheet.require(read, "title", "date", "signal")
         read["value"] = _values(sheet, read, markets)
-        sheet.require(read, *_REQUIRED)
+        sheet.require(read, "value")
         return read.rename(columns={"date": "known_on"})
 
     return intake.read_sheets(LISTED_SIGNALS, Columns(_ALIASES, _REQUIRED), rows)
