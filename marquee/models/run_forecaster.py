@@ -104,6 +104,7 @@ class RunForecaster:
         rows = with_later_features(coming)
         found = self._beyond("later", rows, question)
         counts = self.centre("later_theaters", with_later_forecast(rows, found["forecast"].clip(lower=1)))
+        found[RANGE] = found[RANGE].clip(lower=1)
         return found.assign(theaters=self._possible(counts), later_weekend=rows["later_weekend"])
 
     def contributions(self, coming: pd.DataFrame) -> pd.DataFrame:

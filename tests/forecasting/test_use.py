@@ -208,8 +208,8 @@ def test_old_charts_are_called_old_by_every_command(marquee, demo_home, api, cap
     api.forecast(calendar, as_of=DEMO_DAY)
     assert "two weeks old" not in caplog.text
     explanation = api.explain("New", calendar=calendar, as_of="2026-06-01")
-    assert "over two weeks old. They end on 2025-05-" in caplog.text
+    assert "over two weeks old. They end on 2025-06-01" in caplog.text
     film = explanation.forecast.to_dict()
-    assert "in May 2025, when its charts end" in GROUPS["market"].reason(film, True)
+    assert "in June 2025, when its charts end" in GROUPS["market"].reason(film, True)
     assert "lately" in GROUPS["market"].reason(film | {"as_of": pd.Timestamp(DEMO_DAY)}, True)
     assert "two weeks old" in marquee("show", "markets", "--home", demo_home).stderr
