@@ -12,6 +12,7 @@ from assets.recipe import SAME_YEAR
 from assets.table_asset import table_asset
 from marquee.catalog import identity, matching, merging
 from marquee.catalog.coverage import chart_ends
+from marquee.catalog.lineage import with_lineage
 from marquee.catalog.openings import merge_charts
 from marquee.catalog.signals import match_signals
 from marquee.sources.files.overview import gather_files, new_files_in_words
@@ -86,9 +87,7 @@ def articles(
 def films(
     tmdb_films: pd.DataFrame, archive_films: pd.DataFrame, live_films: pd.DataFrame, budget_list: pd.DataFrame
 ) -> pd.DataFrame:
-    return matching.with_listed_series(
-        merging.merge_films(tmdb_films, archive_films, live_films), budget_list
-    )
+    return with_lineage(merging.merge_films(tmdb_films, archive_films, live_films), budget_list)
 
 
 @catalog_asset(catalog.MATCHES, catalog.UNMATCHED, catalog.RELEASED_FILMS, display=Display(_match_rates))

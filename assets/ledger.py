@@ -62,7 +62,7 @@ def scorecard(
     markets: pd.DataFrame,
 ) -> pd.DataFrame:
     outcomes = opening_outcomes(releases, read_grosses(folders.store), markets)
-    return score_ledger(forecasts, outcomes, calendar, markets)
+    return score_ledger(forecasts, outcomes[~outcomes["is_early_estimate"]], calendar, markets)
 
 
 @ledger_asset(RUN_SCORECARD, group="outputs", after=HISTORY_TABLES, display=_SCORES)

@@ -1,7 +1,7 @@
 """Marquee from Python: forecasts as the commands make them, the tables, and the backtest."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -18,12 +18,17 @@ from marquee.features.history import facts_as_of
 from marquee.forecasting.chart import WEEKENDS, weekend_charts
 from marquee.forecasting.engine import Engine
 from marquee.forecasting.films import Forecasts, forecast_films
+from marquee.forecasting.scenarios import effect_on_rivals, weekends_between, with_changes, with_difference
+from marquee.forecasting.schedule import HORIZON_DAYS
 from marquee.forecasting.understanding import matched_films, unused_values
 from marquee.frames import DAY, WEEK
+from marquee.models.quantiles import Question, as_share
+from marquee.models.trained import WIDE_FROM
 from marquee.sources.files.calendar import DEFAULT_MARKET, read_calendar
 from marquee.sources.files.code_pages import home_code_pages
 from marquee.sources.files.markets import market_code
 from marquee.sources.formats.dates import parse_day
+from marquee.sources.formats.values import parse_numbers
 from marquee.sources.titles import title_key, title_keys
 from marquee.storage.home import Settings
 from marquee.storage.migrations import migrate
@@ -38,7 +43,8 @@ if TYPE_CHECKING:
 
 Day = str | date
 Calendar: TypeAlias = str | Path | pd.DataFrame
-_MOST_WEEKENDS, _MOST_NAMED = 260, 10
+Amount = float | str
+_MOST_DAYS, _MOST_NAMED = 3650, 10
 _NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating"]
 log = logging.getLogger("marquee")
 
@@ -48,7 +54,7 @@ class Explanation:
     forecast: pd.Series
     """The film's row, as `Marquee.forecast` gives it."""
     drivers: pd.DataFrame
-    """Each `driver` in words, and its `effect` against an average film of that scale, as a fraction."""
+    """Each `driver` in words, and its `effect` on the forecast's `base`, as a fraction."""
     comparables: pd.DataFrame
 
 
@@ -74,10 +80,19 @@ class Marquee:
         as_of: Day | None = None,
         days_ahead: int | None = None,
         market: str | None = None,
+        within_days: int | None = None,
+        wide_only: bool = False,
+        level: float = 0.8,
+        above: Amount | None = None,
     ) -> pd.DataFrame:
-        """One row a film of the calendar, in its order; with none, the catalog's films of the next 90 days."""
+        """One row a film of the calendar, in its order; with none, the catalog's films of the next 90 days.
+
+        `wide_only` keeps those that are at least as likely to open wide as not. `above` adds `chance_above`.
+        """
+        if within_days is not None and not 1 <= within_days <= _MOST_DAYS:
+            raise MarqueeError(f"Look from 1 to {_MOST_DAYS} days ahead.")
         films = (
-            self._engine.schedule.upcoming(_day(as_of))
+            self._engine.schedule.upcoming(_day(as_of), within_days or HORIZON_DAYS)
             if calendar is None
             else self._identified(calendar, market)
         )
@@ -90,7 +105,11 @@ class Marquee:
                 others = ", ".join(films.loc[~is_wanted, "market"].unique())
                 log.warning("The calendar's rows for %s are left out.", others)
             films = films[is_wanted]
-        return self._forecast(films, as_of, days_ahead).rows
+        is_due = films["release_date"] <= pd.Timestamp(_day(as_of)) + (within_days or 0) * DAY
+        rows = self._forecast(
+            films[is_due] if within_days else films, as_of, days_ahead, films, _question(level, above)
+        ).rows
+        return rows[rows["chance_wide"] >= WIDE_FROM].reset_index(drop=True) if wide_only else rows
 
     def explain(
         self,
@@ -100,9 +119,11 @@ class Marquee:
         market: str | None = None,
         as_of: Day | None = None,
         days_ahead: int | None = None,
+        level: float = 0.8,
+        above: Amount | None = None,
     ) -> Explanation:
         film, others = self._find(title, calendar, market, as_of)
-        made = self._forecast(film, as_of, days_ahead, others)
+        made = self._forecast(film, as_of, days_ahead, others, _question(level, above))
         return Explanation(
             made.rows.iloc[0], made.drivers.reset_index(drop=True), made.comparables.reset_index(drop=True)
         )
@@ -111,50 +132,51 @@ class Marquee:
         self,
         title: str,
         *,
-        release_date: Day | None = None,
         between: tuple[Day, Day] | None = None,
-        theaters: float | str | None = None,
-        budget: float | str | None = None,
-        cast: str | Sequence[str] | None = None,
         calendar: Calendar | None = None,
         market: str | None = None,
         as_of: Day | None = None,
         days_ahead: int | None = None,
+        level: float = 0.8,
+        above: Amount | None = None,
+        **facts: object,
     ) -> pd.DataFrame:
-        """The film as planned, then as changed, with the `difference` and its share, `change`.
+        """The film as planned, then as changed, then each rival that the change moves; with `difference` and `change`.
 
-        `between` tries every weekend of a span and ranks them, best first. All rows share one as-of date, and
-        the film keeps the pageviews that it has under its planned date.
+        The `facts` are a calendar's columns, such as `release_date`, `theaters` or `sequel_to`. `between` tries every
+        weekend of a span and ranks them, best first, without rivals. All rows share one as-of date, and the film
+        keeps the pageviews that it has under its planned date.
         """
         film, others = self._find(title, calendar, market, as_of)
-        given = {"release_date": release_date, "theaters": theaters, "budget": budget, "cast": cast}
-        changes = {name: value for name, value in given.items() if value is not None}
-        if not (changes or between) or (release_date and between):
-            raise MarqueeError(
-                "Give something to change: the date or a span of dates, theaters, budget or cast."
-            )
-        typed = read_calendar(
-            pd.DataFrame([film.iloc[0][["title", "release_date"]].to_dict() | changes]), self._engine.markets
+        changes, question = (
+            {name: value for name, value in facts.items() if value is not None},
+            _question(level, above),
         )
-        if unread := [name for name in changes if typed[name].isna().any()]:
-            raise MarqueeError(f"{changes[unread[0]]!r} is no value for {unread[0]}.")
-        changed = film.assign(**{name: typed[name].to_numpy() for name in changes})
-        if cast is not None:
-            changed["given_cast"] = changed["cast"]
+        if not (changes or between) or ("release_date" in changes and between):
+            raise MarqueeError(
+                "Give something to change: the date or a span of dates, or any other fact of a calendar."
+            )
+        changed = with_changes(film, changes, self._engine.markets)
         if between:
-            weekends = self._weekends(film["market"].iloc[0], *map(parse_day, between))
+            weekday = self._engine.markets.set_index("market").loc[film["market"].iloc[0], "weekend_start"]
+            weekends = weekends_between(parse_day(between[0]), parse_day(between[1]), weekday)
             changed = changed.loc[changed.index.repeat(len(weekends))].assign(release_date=weekends)
         films = pd.concat([film, changed], ignore_index=True).assign(views_due=film["release_date"].iloc[0])
         day = min(_as_of(film, as_of, days_ahead).iloc[0], films["release_date"].min() - DAY)
-        rows = self._forecast(films, day, None, others).rows
-        difference = rows["forecast"] - rows["forecast"].iloc[0]
-        rows.insert(0, "scenario", ["planned", *["changed"] * len(changed)])
-        rows.insert(8, "change", difference / rows["forecast"].iloc[0])
-        rows.insert(8, "difference", difference)
-        return pd.concat(
-            [rows.iloc[:1], rows.iloc[1:].sort_values("forecast", ascending=False, kind="stable")],
-            ignore_index=True,
-        )
+        rows = self._forecast(films, day, None, others, question).rows
+        rows = with_difference(rows, ["planned", *["changed"] * len(changed)], rows["forecast"].iloc[0])
+        parts = [rows.iloc[:1], rows.iloc[1:].sort_values("forecast", ascending=False, kind="stable")]
+        if not between:
+            rivals = effect_on_rivals(self._engine, film, changed, others, day, question)
+            parts += [rivals.assign(matched=matched_films(rivals, self._engine.history.films))] * bool(
+                len(rivals)
+            )
+        return pd.concat(parts, ignore_index=True)
+
+    def alternatives(self, calendar: Calendar, *, as_of: Day | None = None) -> pd.DataFrame:
+        """As `forecast`, for rows that are not each other's rivals, such as the scenarios of one project."""
+        films = self._identified(calendar, None)
+        return self._forecast(films, as_of, None, films.iloc[:0]).rows
 
     def weekend(
         self,
@@ -163,6 +185,7 @@ class Marquee:
         as_of: Day | None = None,
         market: str | None = None,
         calendar: Calendar | None = None,
+        level: float = 0.8,
     ) -> pd.DataFrame:
         """The chart of the weekend that the date is in or before; by default, the current or coming one.
 
@@ -183,7 +206,9 @@ class Marquee:
                 "For a later opening, use forecast."
             )
         announced = None if calendar is None else self._identified(calendar, market)
-        charts = weekend_charts(engine, today, markets, day=day, announced=announced)
+        charts = weekend_charts(
+            engine, today, markets, day=day, announced=announced, question=_question(level, None)
+        )
         rows, ends = charts.rows, self._store.read(CHART_ENDS)
         ends = ends[ends["market"].isin(rows["market"] if len(rows) else markets)]
         for note in [*old_charts_in_words(ends.assign(as_of=pd.Timestamp(min(today, day)))), *charts.notes]:
@@ -234,9 +259,10 @@ class Marquee:
         films: pd.DataFrame,
         as_of: Day | None,
         days_ahead: int | None,
-        rivals: pd.DataFrame | None = None,
+        rivals: pd.DataFrame,
+        question: Question | None = None,
     ) -> Forecasts:
-        made = forecast_films(self._engine, films, _as_of(films, as_of, days_ahead), rivals)
+        made = forecast_films(self._engine, films, _as_of(films, as_of, days_ahead), rivals, question)
         if len(films) and made.rows["forecast"].isna().all() and not made.notes:
             markets = ", ".join(films["market"].unique())
             raise NotEnoughData(
@@ -255,8 +281,8 @@ class Marquee:
         given = films.reindex(columns=[f"given_{name}" for name in _NAMED_FACTS]).astype("str")
         given = given.set_axis(_NAMED_FACTS, axis=1)
         if (
-            "given_distributor" not in films
-        ):  # films of the catalog, to which the user's calendar may have added
+            "given_genres" not in films or "given_cast" not in films
+        ):  # the catalog's, perhaps from calendar.csv
             key = ["market", "title", "release_date"]
             listed = self._store.read(LISTED_CALENDAR).drop_duplicates(key)
             given = given.fillna(films[key].merge(listed, how="left", validate="many_to_one")[_NAMED_FACTS])
@@ -275,7 +301,9 @@ class Marquee:
         code = market_code(market or DEFAULT_MARKET, markets)
         given = calendar if isinstance(calendar, pd.DataFrame) else Path(calendar)
         rows = read_calendar(given, markets, code, home_code_pages(self._store, code))
-        return self._engine.schedule.identify(rows).join(rows[_NAMED_FACTS].add_prefix("given_"))
+        return self._engine.schedule.identify(rows).join(
+            rows[[*_NAMED_FACTS, "series", "based_on"]].add_prefix("given_")
+        )
 
     def _find(
         self, title: str, calendar: Calendar | None, market: str | None, as_of: Day | None
@@ -304,25 +332,21 @@ class Marquee:
         film = coming.nsmallest(1, "release_date") if len(coming) else found.nlargest(1, "release_date")
         return film, films.iloc[:0] if calendar is None else films.drop(film.index)
 
-    def _weekends(self, market: str, first: date, last: date) -> pd.DatetimeIndex:
-        days = pd.date_range(first, last, unit="us")
-        starts = days[
-            days.day_of_week == self._engine.markets.set_index("market").loc[market, "weekend_start"]
-        ]
-        if not 0 < len(starts) <= _MOST_WEEKENDS:
-            raise MarqueeError(
-                f"From 1 to {_MOST_WEEKENDS} weekends must start between the dates; {len(starts)} do."
-            )
-        return starts
-
 
 def _day(as_of: Day | None) -> date:
     return datetime.now(UTC).date() if as_of is None else parse_day(as_of)
 
 
+def _question(level: float, above: Amount | None) -> Question:
+    amount = None if above is None else parse_numbers(pd.Series([str(above)], dtype="str")).iloc[0]
+    if amount is not None and not amount > 0:
+        raise MarqueeError(f"{above!r} is no amount. Write it like 50m.")
+    return Question(as_share(level), amount)
+
+
 def _as_of(films: pd.DataFrame, as_of: Day | None, days_ahead: int | None) -> pd.Series:
     if days_ahead is None:
         return pd.Series(pd.Timestamp(_day(as_of)), films.index)
-    if as_of is not None or not 1 <= days_ahead <= 3650:
-        raise MarqueeError("Give either an as-of date, or from 1 to 3650 days ahead.")
+    if as_of is not None or not 1 <= days_ahead <= _MOST_DAYS:
+        raise MarqueeError(f"Give either an as-of date, or from 1 to {_MOST_DAYS} days ahead.")
     return films["release_date"] - days_ahead * DAY

@@ -7,6 +7,8 @@ from marquee.frames import DAY, look_up
 from marquee.sources.titles import title_keys
 
 _SAME_DATE, _SAME_RUN, _LONGEST_MOVE, _SOONEST_REMAKE = (days * DAY for days in (14, 90, 365, 730))
+_STILL_PLAYING = 14 * DAY
+_DATES = ["release_date", "opened_on", "charted_until"]
 _TEXTS = ["market", "film_id", "imdb_id", "article", *CREDITS]
 
 
@@ -19,7 +21,7 @@ def same_releases(rows: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
     """For each row that is among the others, the label of the nearest: in one market, and one film.
 
     A title is enough within a year, unless something tells the two apart. But months after a film has
-    opened, its title is free again.
+    opened, its title is free again, unless it is still on the charts.
     """
     dates = rows["release_date"]
     others = others[
@@ -48,6 +50,7 @@ def same_releases(rows: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
     comes_back = is_sure | (distributor > 0)
     reach = pd.Series(_LONGEST_MOVE, pairs.index).mask(theirs["opened_on"].notna(), _SAME_RUN)
     reach = reach.mask(theirs["opened_on"].notna() & comes_back, _SOONEST_REMAKE)
+    reach = reach.mask(ours["release_date"] <= theirs["charted_until"] + _STILL_PLAYING, _SOONEST_REMAKE)
     pairs = pairs.assign(apart=later.abs())[~is_namesake & (later >= -_LONGEST_MOVE) & (later <= reach)]
     return pairs.sort_values("apart", kind="stable").drop_duplicates("row").set_index("row")["other"]
 
@@ -107,5 +110,5 @@ def _names(frame: pd.DataFrame, label: str) -> pd.DataFrame:
 
 
 def _facts(frame: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
-    facts = frame.loc[labels].reindex(columns=[*_TEXTS, "release_date", "opened_on"]).set_axis(labels.index)
-    return facts.astype(dict.fromkeys(_TEXTS, "str"))
+    facts = frame.loc[labels].reindex(columns=[*_TEXTS, *_DATES]).set_axis(labels.index)
+    return facts.astype(dict.fromkeys(_TEXTS, "str") | dict.fromkeys(_DATES, "datetime64[us]"))

@@ -241,14 +241,3 @@ def _csv_line(*cells: object) -> str:
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(cells)
     return line.getvalue()
-
-
-def with_listed_series(films: pd.DataFrame, budget_list: pd.DataFrame) -> pd.DataFrame:
-    """The franchise alone, which counts only where there are earlier parts.
-
-    Hits are listed far more often than flops, so a budget or companies from the list would tell a model the outcome.
-    """
-    listed = budget_list.dropna(subset=["series", "premiere"]).rename(columns={"premiere": "release_date"})
-    found = match_films(listed.assign(year=listed["release_date"].dt.year), films, one_each=True)
-    series = listed["series"].groupby(found["film_id"]).first()
-    return films.assign(series=films["series"].fillna(look_up(films["film_id"], series)))

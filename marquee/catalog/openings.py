@@ -111,13 +111,16 @@ def _other_runs(left_out: pd.DataFrame, segments: pd.DataFrame, markets: pd.Data
     first = segments.sort_values("when", kind="stable").drop_duplicates("release").set_index("release")
     first = first.reindex(left_out.index)
     by_count = first["date"] - (first["age"].where(first["kind"] == "weekend") - 1) * 7 * DAY
-    began = first["first_day"].fillna(by_count).astype(first["date"].dtype)
+    is_rerelease = left_out["reason"].str.startswith(
+        _RERELEASE
+    )  # some charts count its weeks from the first run
+    began = first["first_day"].fillna(by_count).astype(first["date"].dtype).mask(is_rerelease, first["when"])
     return left_out.assign(
         release_id=_release_ids(left_out, first["when"].dt.strftime("seen %Y-%m-%d")),
         year=first["when"].dt.year,
         release_date=began.fillna(first["when"]),
         weekend=weekend_of(began, first["market"], markets),
-        rerelease=left_out["reason"].str.startswith(_RERELEASE),
+        rerelease=is_rerelease,
     )
 
 

@@ -33,10 +33,10 @@ def weekends_of(releases: pd.DataFrame) -> pd.DataFrame:
 def days_of(weekends: pd.DataFrame) -> pd.DataFrame:
     """The days of Friday-to-Sunday weekends, and of the weeks after them, which add up to both."""
     random = np.random.default_rng(len(weekends))
-    shares = np.where(weekends[["week"]] == 1, [0.41, 0.34, 0.25], [0.29, 0.43, 0.28])
+    of_weekends = np.where(weekends[["week"]] == 1, [0.41, 0.34, 0.25], [0.29, 0.43, 0.28])
     shares = [
         np.cumsum(each * random.lognormal(0, 0.05, (len(weekends), np.shape(each)[-1])), axis=1)
-        for each in (shares, _WEEKDAY_SHARES)
+        for each in (of_weekends, _WEEKDAY_SHARES)
     ]
     weekend, weekdays = (
         weekends[[name]].to_numpy() * each / each[:, -1:]

@@ -14,6 +14,7 @@ from marquee.models.forecaster import Forecaster
 from marquee.models.inputs import as_features, differing_by_horizon
 from marquee.models.quantiles import as_share
 from marquee.models.ranged import RangedEstimator
+from marquee.models.rivals import SIZED_DAYS_AHEAD
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import BACKTEST
 
@@ -54,7 +55,10 @@ def backtest(
         return _ROWS.empty()
     stored = isinstance(model, pd.DataFrame)
     versions, model_of = _stored(model, asked) if stored else _trained(model, features, asked, horizons)
-    ranges = [model_of(str(version)).ranges(rows, share) for version, rows in asked.groupby(versions)]
+    farthest = features[features["days_ahead"] == SIZED_DAYS_AHEAD]
+    ranges = [
+        model_of(str(version)).ranges(rows, share, farthest) for version, rows in asked.groupby(versions)
+    ]
     if not ranges:
         return _ROWS.empty()
     rows = (

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from marquee.features.runs.examples import FRIDAY, MONDAY, SATURDAY, THURSDAY, UNCOUNTED, UNOPENED, PastRuns
+from marquee.features.runs.examples import (
+    FRIDAY,
+    MIDWEEK,
+    MONDAY,
+    SATURDAY,
+    THURSDAY,
+    UNCOUNTED,
+    UNOPENED,
+    PastRuns,
+)
 from marquee.forecasting.signals import with_signal
 from marquee.forecasting.training import THREADS
 from marquee.frames import WEEK, look_up
@@ -71,7 +80,7 @@ def _walk(past: PastRuns, market: str, vintages: pd.DataFrame) -> Iterator[pd.Da
         return rows.assign(inputs_version=vintage.inputs_version)
 
     with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
-        for stage in past.stages(market) if len(weekends) else ():
+        for stage in [each for each in past.stages(market) if each != MIDWEEK and len(weekends)]:
             runs = past.to_score(market, weekends, stage)
             serving = vintages[vintages["trained_through"] <= runs["as_of"].max()]
             if parts := list(pool.map(partial(forecast, stage, runs), serving.itertuples())):

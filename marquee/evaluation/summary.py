@@ -6,6 +6,8 @@ import pandas as pd
 from marquee.catalog.benchmarks import match_professionals
 from marquee.evaluation.metrics import errors_by
 from marquee.forecasting.vintages import nearest_horizon
+from marquee.models.quantiles import RANGE
+from marquee.models.trained import IF_WIDE, WIDE_FROM
 from marquee.tables.forecasts import BACKTEST_SUMMARY
 
 # Features and settings were chosen on 2012-2016 and 2022-2023.
@@ -43,7 +45,16 @@ def summarize(backtest: pd.DataFrame, releases: pd.DataFrame, professional: pd.D
             for name, each in _beside(rows, match_professionals(professional, releases)).groupby("forecaster")
         ),
     ]
-    return errors_by(pd.concat(samples), _SLICE)
+    own = rows.assign(sample="all", model="marquee")
+    if_wide = own.assign(**own[IF_WIDE].set_axis(RANGE, axis=1))[own["wide"]].dropna(subset="forecast")
+    if_wide = errors_by(if_wide, _SLICE).set_index(_SLICE)[["median_error", "coverage"]]
+    called = (
+        (own["chance_wide"] >= WIDE_FROM).groupby([own[name] for name in _SLICE]).sum().rename("called_wide")
+    )
+    beside = pd.concat([called, if_wide.set_axis(["if_wide_error", "if_wide_coverage"], axis=1)], axis=1)
+    return errors_by(pd.concat(samples), _SLICE).merge(
+        beside.reset_index().astype({"days_ahead": float}), how="left"
+    )
 
 
 def period_of(year: int) -> str:

@@ -6,16 +6,15 @@ import pandas as pd
 
 from marquee.catalog.merging import in_usual_unit
 from marquee.catalog.run_segments import weekend_of
+from marquee.features.facts import with_names
 from marquee.features.groups import GROUPS
 from marquee.features.history import History
 from marquee.features.known import Known
 from marquee.features.market_level import is_wide
-from marquee.features.sequels import title_stems
 from marquee.features.table import FEATURES
 from marquee.features.targets import opening_outcomes
 from marquee.frames import DAY, has_rows, look_up
 from marquee.sources.files.markets import with_language
-from marquee.sources.shorthand import company_keys
 
 HORIZONS = (1, 7, 30, 60, 90)
 _DECIMALS = 6
@@ -30,14 +29,9 @@ _KNOWN_ONLY_LATER = [
 ]
 
 
-def build_features(
-    films: pd.DataFrame, history: History, announced: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """The films (with their facts, `theaters` and `as_of`) beside what was known of each on its as-of date.
-
-    `announced` holds films to come that the catalog lacks; they count as rivals.
-    """
-    batches = history.each_as_of(films.reset_index(drop=True), announced)
+def build_features(films: pd.DataFrame, history: History) -> pd.DataFrame:
+    """The films (with their facts, `theaters` and `as_of`) beside what was known of each on its as-of date."""
+    batches = history.each_as_of(films.reset_index(drop=True))
     return pd.concat(_features(rows, known) for rows, known in batches).sort_index()
 
 
@@ -59,12 +53,13 @@ def past_features(
 
 def _features(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     markets, starts = known.markets, films["release_date"]
-    films = with_language(films, markets).assign(
+    films = with_names(with_language(films, markets))
+    films = films.assign(
         weekend=weekend_of(starts, films["market"], markets),
         days_ahead=(starts - films["as_of"]).dt.days,
         # A namesake of the last two years is no earlier part: it may be the film itself.
-        stem=title_stems(films["title"]).mask(films.filter(["namesake_on"]).notna().any(axis=1)),
-        distributor_key=company_keys(films["distributor"]),
+        views_due=films.get("views_due", starts).fillna(starts),
+        stem=films["stem"].mask(films.filter(["namesake_on"]).notna().any(axis=1)),
         unit=look_up(films["market"], known.units),
         wide=is_wide(films["theaters"], films["market"], markets),
     )

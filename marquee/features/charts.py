@@ -43,7 +43,13 @@ class Charts:
         """`market_levels`, of each whole chart as it first came, so that no later correction changes them."""
         rows = self._in_usual_unit(self.weekend_rows).query("not partial")
         due = usually_known_on(rows["date"], rows["market"], self.markets)
-        came = rows.groupby(["market", "date"])["known_on"].transform("min").clip(lower=due)
+        # Sunday's estimates are of the top films only.
+        came = (
+            rows["known_on"]
+            .where(rows["known_on"] >= due)
+            .groupby([rows["market"], rows["date"]])
+            .transform("min")
+        )
         rows = latest_revisions(rows.assign(came=came)[rows["known_on"] <= came])
         rows = rows.rename(columns={"date": "weekend"})
         days = rows[["market", "weekend", "came"]].drop_duplicates()

@@ -2,7 +2,10 @@
 
 import pandas as pd
 
+from marquee.features.kinds import film_kinds, film_sources
+from marquee.features.sequels import title_stems
 from marquee.frames import look_up
+from marquee.sources.shorthand import company_keys
 
 FILM_FACTS = [
     "budget",
@@ -16,6 +19,9 @@ FILM_FACTS = [
     "series",
     "companies",
     "premiere",
+    "based_on",
+    "universe",
+    "last_part_on",
 ]
 
 _YOUNGEST_AGE = {"g": 0, "u": 0, "pg": 8, "pg13": 13, "12a": 12, "r": 17, "nc17": 18}
@@ -33,4 +39,14 @@ def youngest_age(ratings: pd.Series) -> pd.Series:
     plain = ratings.str.lower().str.replace(r"[^a-z0-9]|^fsk", "", regex=True)
     return look_up(plain, pd.Series(_YOUNGEST_AGE, dtype=float)).fillna(
         plain.where(plain.str.fullmatch(r"\d\d?")).astype(float)
+    )
+
+
+def with_names(films: pd.DataFrame) -> pd.DataFrame:
+    """Films with their facts, beside the names that track records know them by."""
+    return films.assign(
+        stem=title_stems(films["title"]),
+        distributor_key=company_keys(films["distributor"]),
+        film_kind=film_kinds(films),
+        film_source=film_sources(films),
     )

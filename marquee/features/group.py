@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import pandas as pd
+
+from marquee.amounts import say_amount
 
 Gate = TypeVar("Gate")
 """`Known` for an opening, `KnownRuns` for a run."""
 Film = Mapping[Any, Any]
 """One film's facts and features."""
-LITTLE_KNOWN = "Little is known of it yet"
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,19 @@ class FeatureGroup(Generic[Gate]):
     """The facts of a film that it rests on. Training leaves it out where users' calendars may lack them."""
     build: Callable[[pd.DataFrame, Gate], pd.DataFrame]
     """Gives its columns under the films' labels, but for those that `build_features` gives every group."""
-    reason: Callable[[Film, bool], str]
-    """What to say of a film, given whether the group raises its forecast."""
+    reason: Callable[[Film], str | None]
+    """The film's facts in words, whichever way they move its forecast; None if it has none to name."""
 
 
 def has(film: Film, name: str) -> bool:
     return bool(pd.notna(film[name]))
 
 
-def strength(helps: bool) -> str:
-    return "strong" if helps else "modest"
+def about(film: Film, size: str) -> str:
+    """A size as an amount, at the market's level."""
+    amount = float(f"{np.exp(film[size] + film['level']):.2g}")
+    return f"about {say_amount(amount, film['unit'])}"
+
+
+def first_of(film: Film, names: str) -> str:
+    return str(film[names]).partition("|")[0]

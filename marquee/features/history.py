@@ -13,13 +13,11 @@ from marquee.catalog.merging import usual_units
 from marquee.errors import MarqueeError
 from marquee.features.charts import Charts
 from marquee.features.daily_views import DailyViews
-from marquee.features.facts import with_film_facts
+from marquee.features.facts import with_film_facts, with_names
 from marquee.features.known import Known
 from marquee.features.known_runs import KnownRuns, runs_in_play
-from marquee.features.sequels import title_stems
 from marquee.features.timeline import Timeline
 from marquee.frames import has_rows
-from marquee.sources.shorthand import company_keys
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 from marquee.tables.schema import Table
@@ -87,23 +85,20 @@ class History:
             partial(read_grosses, store, ONE_DAY),
         )
 
-    def as_of(self, day: date | pd.Series, announced: pd.DataFrame | None = None) -> Known:
+    def as_of(self, day: date | pd.Series) -> Known:
         """What was known on a day, or on each film's own day, by the film's label.
 
         Where figures came late, days go together only as `each_as_of` batches them.
-        `announced` holds films to come that the catalog lacks.
         """
         asked = day if isinstance(day, pd.Series) else pd.Timestamp(day)
         (revision,) = set(self._revision(pd.Series(asked))) or {_SETTLED}
         timeline = self._settled if revision == _SETTLED else self._timeline(self._before_revision(revision))
-        return Known(asked, timeline, self.pageviews, lambda: self._daily_views, self.oscars, announced)
+        return Known(asked, timeline, self.pageviews, lambda: self._daily_views, self.oscars)
 
-    def each_as_of(
-        self, films: pd.DataFrame, announced: pd.DataFrame | None = None
-    ) -> Iterator[tuple[pd.DataFrame, Known]]:
+    def each_as_of(self, films: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Known]]:
         """The films in as few batches as may be, each with what was known on its films' `as_of` days."""
         for rows in [rows for _, rows in films.groupby(self._revision(films["as_of"]))] or [films]:
-            yield rows, self.as_of(rows["as_of"], announced)
+            yield rows, self.as_of(rows["as_of"])
 
     def runs_as_of(self, rows: pd.DataFrame, openers: pd.DataFrame | None = None) -> KnownRuns:
         """What was known of each row's run on its `as_of`. `openers` are the new films' forecasts."""
@@ -141,7 +136,7 @@ class History:
     def described(self) -> pd.DataFrame:
         """The dated releases with their films' facts, and their figures as they were settled."""
         rows = with_film_facts(self.releases.dropna(subset="release_date"), self.films)
-        return rows.assign(stem=title_stems(rows["title"]), distributor_key=company_keys(rows["distributor"]))
+        return with_names(rows)
 
     @cached_property
     def _weekends(self) -> pd.DataFrame:

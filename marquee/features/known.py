@@ -6,7 +6,6 @@ from typing import TypeVar
 import pandas as pd
 
 from marquee.catalog.grosses import usually_known_on
-from marquee.catalog.run_segments import weekend_of
 from marquee.features import market_level, track_records
 from marquee.features.daily_views import DailyViews
 from marquee.features.decayed_means import decayed_mean_as_of
@@ -15,7 +14,6 @@ from marquee.frames import latest_by, look_up
 from marquee.sources.titles import names_in
 
 Result = TypeVar("Result")
-_ANNOUNCED = ["market", "weekend", "title", "film_id", "budget", "genres"]
 
 
 class Known:
@@ -31,9 +29,8 @@ class Known:
         pageviews: pd.DataFrame,
         daily_views: Callable[[], DailyViews],
         oscars: pd.DataFrame,
-        announced: pd.DataFrame | None,
     ) -> None:
-        self._days, self._timeline, self._announced = days, timeline, announced
+        self._days, self._timeline = days, timeline
         self._pageviews, self._daily_views, self._oscars = pageviews, daily_views, oscars
         self._last_day = days.max() if isinstance(days, pd.Series) else days
         self._results: dict[Callable[..., object], object] = {}
@@ -49,14 +46,9 @@ class Known:
     def pageviews(self) -> pd.DataFrame:
         return self._pageviews[self._pageviews["date"] <= self._last_day]
 
-    @property
-    def schedule(self) -> pd.DataFrame:
-        """Every release, past or to come, as it was announced: without takings or theaters."""
-        rows = [self._timeline.releases]
-        if (announced := self._announced) is not None:
-            weekends = weekend_of(announced["release_date"], announced["market"], self.markets)
-            rows.insert(0, announced.assign(weekend=weekends))
-        return pd.concat([each[_ANNOUNCED] for each in rows], ignore_index=True)
+    def openings_at(self, places: pd.Series) -> pd.DataFrame:
+        """The openings that a track record's `place` points to."""
+        return self._timeline.openings.reset_index(drop=True).reindex(places).set_axis(places.index)
 
     def once(self, work: Callable[[pd.DataFrame, "Known"], Result], films: pd.DataFrame) -> Result:
         """For what several feature groups draw on."""
@@ -79,14 +71,22 @@ class Known:
         half_life_years: float,
         prior_films: float = 0,
         else_in_us: bool = True,
+        claimed: track_records.Names | None = None,
     ) -> pd.DataFrame:
         """A row for each name of each film, under the film's label: `decayed_mean_as_of` over that name's films.
 
-        They are those of the film's own market or, if the name has none there, of the US.
+        They are those of the film's own market or, if the name has none there, of the US. `claimed` gives the
+        names of the films asked about, where they differ from those that the past is filed `by`.
         """
         events = self.once(Known._track_events, films)
         return track_records.track_record(
-            events, self._dated(films), by, measures, half_life_years, prior_films, else_in_us
+            events,
+            self._dated(films),
+            (by, claimed or by),
+            measures,
+            half_life_years,
+            prior_films,
+            else_in_us,
         )
 
     def same_film_elsewhere(self, films: pd.DataFrame, markets: Sequence[str]) -> pd.DataFrame:
@@ -109,7 +109,7 @@ class Known:
         return decayed_mean_as_of(events, self._dated(people.to_frame("key")), half_life_years)
 
     def chart_leaders(self, films: pd.DataFrame, count: int) -> pd.DataFrame:
-        """The top of the last chart of each film's market: `gross`, `genres` and `known_on`, under the film's label."""
+        """Under each film's label, the top of its market's last chart: `title`, `gross`, `genres` and `known_on`."""
         charts = self._timeline.charts
         charts = charts[charts["unit"] == look_up(charts["market"], self.units)]
         leaders = (
@@ -119,6 +119,7 @@ class Known:
         )
         leaders = leaders[["market", "gross"]].assign(
             known_on=usually_known_on(leaders["weekend"], leaders["market"], self.markets),
+            title=look_up(leaders["release_id"], self._timeline.releases.set_index("release_id")["title"]),
             genres=look_up(leaders["release_id"], self._timeline.releases.set_index("release_id")["genres"]),
         )
         days = leaders[["market", "known_on"]].drop_duplicates()

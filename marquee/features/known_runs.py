@@ -110,7 +110,7 @@ def runs_in_play(charts: Charts, asked: pd.DataFrame) -> pd.DataFrame:
         _CHART
     ]
 
-    days = range(-2, int(charts.markets["weekend_days"].max()) - 1)
+    days = range(int(charts.markets["weekend_days"].min()) - 7, int(charts.markets["weekend_days"].max()) - 1)
     listed = [charts.weekends.listed(asked, [-7, 0]), charts.days.listed(asked, days)]
     rows = pd.concat(listed).drop_duplicates().sort_values(["run", "as_of", "weekend"], ignore_index=True)
     rows = rows.join(charts.runs.reset_index().rename(columns={"weekend": "first_weekend"}), on="run")

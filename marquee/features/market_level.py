@@ -9,7 +9,8 @@ from marquee.frames import latest_by, look_up
 
 CLOSED_BELOW = -1.3
 """Recent weekends this far under the level (a log) mean that cinemas are mostly shut, as in 2020-21."""
-_FARTHEST_STEP = 30
+_STEPS, _STEPS_BELOW_ZERO, _LEAST_WEIGHT = 22, 4, 1e-6
+_SETTLED_WEEKS = 156
 _WIDTH_STEP = 0.08
 """Openings are compared within steps of this share of the widest recent release."""
 
@@ -30,6 +31,9 @@ def market_levels(units: pd.DataFrame, weekends: pd.DataFrame, markets: pd.DataF
 
     # An upper quantile of seven years follows ticket prices, but not a year of closed cinemas.
     weekly["level"] = over(7 * 52, "log", 0.7)
+    # Once settled it does not fall: when a market shrinks, its biggest openings do not.
+    settled = weekly["level"].where(weekly.groupby("market").cumcount() >= _SETTLED_WEEKS)
+    weekly["level"] = settled.groupby(weekly["market"]).cummax().fillna(weekly["level"])
     weekly["market_lately"] = over(8, "log", 0.5) - weekly["level"]
     weekly["market_this_year"] = over(40, "log", 0.5) - weekly["level"]
     weekly["widest"] = over(104, "widest", 0.9)
@@ -44,36 +48,45 @@ def level_on(levels: pd.DataFrame, asked: pd.DataFrame, day: str) -> pd.DataFram
 
 
 def usual_at_width(openings: pd.DataFrame, asked: pd.DataFrame) -> pd.Series:
-    """The recent `size` of openings of about each row's `width`, for its `market` and `as_of`."""
+    """The recent `size` of openings of about each row's `width`, by `market` and `as_of`. It rises with width."""
+    sizes = pd.Series(np.nan, asked.index)
+    for market, rows in asked.dropna(subset="width").groupby("market"):
+        past = openings[openings["market"] == market].dropna(subset=["width", "size"])
+        days = np.unique(past["known_on"])
+        last_known = np.searchsorted(days, rows["as_of"], side="right") - 1
+        rows, last_known = rows[last_known >= 0], last_known[last_known >= 0]
+        if rows.empty:
+            continue
+        needed, day = np.unique(last_known, return_inverse=True)
+        grid = pd.DataFrame(
+            {"as_of": days[needed].repeat(_STEPS), "key": np.tile(range(_STEPS), len(needed))}
+        )
+        events = past[["known_on", "size"]].assign(key=_steps(past).round().astype(int))
+        means = decayed_mean_as_of(events, grid, half_life_years=2)
+        curves = _rising(
+            *(means[name].fillna(0).to_numpy().reshape(-1, _STEPS) for name in ("size", "weight"))
+        )
+        step, onward = np.divmod(_steps(rows).to_numpy(), 1)
+        below, above = (curves[day, np.minimum(step.astype(int) + more, _STEPS - 1)] for more in (0, 1))
+        sizes[rows.index] = below + onward * (above - below)
+    return sizes
 
-    def steps(rows: pd.DataFrame) -> pd.Series:
-        # Finer among the smallest releases, where ten cinemas make a great difference.
-        return (rows["width"].clip(upper=2) + 0.03 * np.log(rows["width"])) / _WIDTH_STEP
 
-    def keys(rows: pd.DataFrame, step: pd.Series) -> pd.Series:
-        return look_up(rows["market"], codes) * 1000 + step.to_numpy()
+def _steps(rows: pd.DataFrame) -> pd.Series:
+    # Finer among the smallest releases, where ten cinemas make a great difference.
+    steps = (rows["width"] + 0.03 * np.log(rows["width"].clip(lower=1e-9))) / _WIDTH_STEP
+    return (steps + _STEPS_BELOW_ZERO).clip(0, _STEPS - 1)
 
-    codes = pd.Series(range(openings["market"].nunique()), openings["market"].unique(), dtype=float)
-    events = openings[["known_on", "size"]].assign(key=keys(openings, steps(openings).round()))
-    place = steps(asked)
 
-    def nearest(start: pd.Series, direction: int) -> pd.Series:
-        """From `start` outwards, the first step with any opening."""
-        found = decayed_mean_as_of(
-            events, asked[["as_of"]].assign(key=keys(asked, start)), half_life_years=2
-        )["size"]
-        lacking = start.index[found.isna() & start.notna()].repeat(_FARTHEST_STEP)
-        if lacking.empty:
-            return found
-        further = start[lacking] + direction * (np.arange(len(lacking)) % _FARTHEST_STEP + 1)
-        rows = asked.loc[lacking]
-        beyond = decayed_mean_as_of(
-            events, rows[["as_of"]].assign(key=keys(rows, further).array), half_life_years=2
-        )["size"]
-        return found.fillna(beyond.groupby(level=0).first())
-
-    below, above = nearest(place // 1, -1), nearest(place // 1 + 1, 1)
-    return below.fillna(above) * (1 - place % 1) + above.fillna(below) * (place % 1)
+def _rising(means: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each row's weighted isotonic fit, by its max-min formula. A step with no weight takes a neighbour's value."""
+    sums, counts = (np.pad(each.cumsum(axis=1), [(0, 0), (1, 0)]) for each in (means * weights, weights))
+    fitted = np.full(means.shape, np.nan)
+    for first in range(_STEPS):
+        count = counts[:, first + 1 :] - counts[:, [first]]
+        spans = (sums[:, first + 1 :] - sums[:, [first]]) / np.where(count > _LEAST_WEIGHT, count, np.nan)
+        fitted[:, first:] = np.fmax(fitted[:, first:], np.fmin.accumulate(spans[:, ::-1], axis=1)[:, ::-1])
+    return fitted
 
 
 def measure_openings(releases: pd.DataFrame, levels: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:

@@ -8,9 +8,10 @@ import pandas as pd
 from marquee.features.groups import GROUPS
 
 _FROM_THE_FILMS_RECORD = {
-    "budget", "genres", "rating", "runtime", "original_language", "premiere", "cast", "director", "companies"
+    "budget", "genres", "rating", "runtime", "original_language", "premiere", "cast", "director", "companies",
+    "based_on", "universe",
 }  # fmt: skip
-_FROM_ANY_CALENDAR = {"title", "series", "release_date", "market", "theaters"}
+_FROM_ANY_CALENDAR = {"title", "series", "release_date", "market", "theaters", "kind"}
 _OFTEN_MISSING = {"budget", "companies", "distributor"}
 _SHARE_WITHOUT_RECORD, _SHARE_OFTEN_MISSING, _SHARE_SELDOM_MISSING = 0.3, 0.5, 0.05
 _SHARE_OWN_MISSING, _LEAST_SHARE_AMONG_LIMITED = 0.15, 0.15

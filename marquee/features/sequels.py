@@ -15,6 +15,8 @@ _SUBTITLE = re.compile(r":| [-–] | and the ")
 _INSTALMENT = re.compile(
     r"( (part|volume|chapter|episode))? \d{1,2}( .*)?$| (3d|movie|returns|reloaded|rises|begins)$"
 )
+_NUMBERED = re.compile(r" \d{1,2}( |$)")
+_WORDS_OF_A_SERIES, _WORDS_OF_A_REMAKE = 2, 3
 
 
 def has_part_number(titles: pd.Series, *, anywhere: bool = False) -> pd.Series:
@@ -32,10 +34,35 @@ def split_closing_number(titles: pd.Series) -> tuple[pd.Series, pd.Series]:
 def title_stems(titles: pd.Series) -> pd.Series:
     """The title without its subtitle or number, which the parts of a franchise tend to share."""
     stems = {
-        title: _INSTALMENT.sub("", title_key(_SUBTITLE.split(title)[0] or title))
+        title: _unnumbered(title_key(_SUBTITLE.split(title)[0] or title))
         for title in titles.dropna().unique().tolist()
     }
     return titles.map(stems).astype("str")
+
+
+def title_beginnings(titles: pd.Series) -> pd.DataFrame:
+    """Under each title's label, each `stem` that it may carry on, whatever its punctuation, and whether it `is_sure`.
+
+    It is sure before a part's number, or where it is long enough not to be chance. Michael begins many a title.
+    """
+    found = []
+    for title in titles.dropna().unique().tolist():
+        key = title_key(title)
+        words, unnumbered = key.split(), _unnumbered(key)
+        for count in range(1, len(words) + 1):
+            stem = " ".join(words[:count])
+            is_long = count >= (_WORDS_OF_A_REMAKE if count == len(words) else _WORDS_OF_A_SERIES)
+            found.append((title, stem, is_long or (stem == unnumbered and bool(_NUMBERED.search(key)))))
+    beginnings = pd.DataFrame(found, columns=["title", "stem", "is_sure"]).astype(
+        {"title": "str", "stem": "str", "is_sure": bool}
+    )
+    return titles.to_frame("title").join(beginnings.set_index("title"), on="title", how="inner")
+
+
+def _unnumbered(key: str) -> str:
+    while (shorter := _INSTALMENT.sub("", key)) != key:
+        key = shorter
+    return key
 
 
 def series_keys(series: pd.Series) -> pd.Series:

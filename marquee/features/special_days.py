@@ -17,6 +17,7 @@ _PLACES = {
     **{day: f"day {day}" for day in (-4, -1, 0, 1, 2, 3)},
 }
 """Where a day may fall, counted from a weekend's first."""
+_RARE_DAYS, _RARE_DAYS_WEIGHT = ("Christmas", "New Year", "Independence Day", "Halloween", "Valentine"), 2.5
 _WEEKS, _WEEK_BLUR_DAYS, _LEAST_TERM = 52, 5, 0.02
 
 
@@ -45,6 +46,8 @@ def calendar_terms(country: str, weekend: int) -> dict[str, float]:
         for year in {day.year - 1, day.year, day.year + 1}
         for name in _named(country, year).get(weekend + days, ())
     }
+    # Days that halve or double takings whatever the weekday have few years to be learnt from, so they count more.
+    terms = {name: _RARE_DAYS_WEIGHT if name.startswith(_RARE_DAYS) else 1.0 for name in terms}
     apart = np.abs(day.day_of_year - np.arange(_WEEKS) * 365 / _WEEKS)
     nearness = np.exp(-((np.minimum(apart, 365 - apart) / _WEEK_BLUR_DAYS) ** 2) / 2)
     return terms | {f"week {week}": near for week, near in enumerate(nearness.tolist()) if near > _LEAST_TERM}

@@ -28,6 +28,7 @@ def opening_outcomes(releases: pd.DataFrame, grosses: pd.DataFrame, markets: pd.
     rows = releases.assign(
         known_on=due.mask(came > due, came),
         actual=releases["opening_gross"],
+        is_early_estimate=came < due,
         theaters=releases["opening_theaters"],
     )
     return rows.dropna(subset=["actual", "release_date"])
@@ -38,7 +39,10 @@ def in_hindsight(runs: pd.DataFrame, history: History) -> KnownRuns:
 
 
 def weekend_outcomes(runs: pd.DataFrame, history: History) -> pd.DataFrame:
-    """Each run's `weekend`: its `actual` and `actual_theaters`, and the day that it was `known_on`."""
+    """Each run's `weekend`: its `actual` and `actual_theaters`, and the day that it was `known_on`.
+
+    An estimate from before the weekend was over is no outcome.
+    """
     settled = in_hindsight(runs, history)
     weekend, first_day = settled.weekend(0), settled.day(0).theaters
     by_first_day = (settled.rule("theaters_counted") == FIRST_DAY) & ~np.isnan(first_day)
@@ -46,7 +50,7 @@ def weekend_outcomes(runs: pd.DataFrame, history: History) -> pd.DataFrame:
     came = pd.Series(pd.to_datetime(weekend.known_on, unit="D").as_unit("us"), runs.index)
     return pd.DataFrame(
         {
-            "actual": weekend.gross,
+            "actual": np.where(came >= due, weekend.gross, np.nan),
             "actual_theaters": np.where(by_first_day, first_day, weekend.theaters),
             "known_on": due.mask(came > due, came),
         }

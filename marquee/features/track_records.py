@@ -38,13 +38,14 @@ def first_names(column: str, count: int) -> Names:
 def track_record(
     events: pd.DataFrame,
     films: pd.DataFrame,
-    by: Names,
+    by: tuple[Names, Names],
     measures: Sequence[str],
     half_life_years: float,
     prior_films: float,
     else_in_us: bool,
 ) -> pd.DataFrame:
-    seen, asked = by(events).dropna(), by(films).dropna()
+    seen, asked = by[0](events).dropna(), by[1](films).dropna()
+    seen = seen[~pd.MultiIndex.from_arrays([seen.index, seen]).duplicated()] if by[0] is not by[1] else seen
     seen = seen[seen.isin(asked.unique())]
     past = events[["known_on", *measures]].loc[seen.index]
     past = past.assign(key=events["market"].loc[seen.index].array + seen.array)
@@ -61,7 +62,7 @@ def track_record(
 
 def track_events(timeline: Timeline, markets: Iterable[str]) -> pd.DataFrame:
     """Past openings; platform releases again once their wide weekend was known; and films once their run was."""
-    openings = timeline.openings
+    openings = timeline.openings.assign(place=range(len(timeline.openings)))
     openings = openings[~openings["closed"] & openings["market"].isin([*markets, DEFAULT_MARKET])]
     wide = openings["wide"] == 1
     first = openings.assign(
@@ -83,6 +84,7 @@ def track_events(timeline: Timeline, markets: Iterable[str]) -> pd.DataFrame:
     events = pd.concat([first, later, _first_runs(openings, timeline.weekends)], ignore_index=True)
     return events.assign(
         stardom=(events["reach"] - _WEAK_WIDE_SIZE).clip(lower=0),
+        notable_place=events["place"].where(events["reach"] > _LEAST_NOTABLE_SIZE),
         notable=events["reach"].where(events["reach"] > _LEAST_NOTABLE_SIZE),
     )
 

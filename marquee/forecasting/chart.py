@@ -13,7 +13,7 @@ from marquee.catalog.run_segments import weekend_of
 from marquee.features.known_runs import MOST_WEEKS_AHEAD
 from marquee.features.targets import weekend_outcomes
 from marquee.forecasting.engine import Engine
-from marquee.forecasting.projection import new_films, project
+from marquee.forecasting.projection import project
 from marquee.frames import DAY, WEEK, has_rows, latest_by, look_up
 from marquee.models.quantiles import Question
 from marquee.tables import catalog
@@ -63,7 +63,7 @@ def weekend_charts(
         asked["market"], asked["as_of"], engine.history.charts.levels, "known_on"
     )["weekend"]
     announced = engine.schedule.films.iloc[:0] if announced is None else announced
-    new = new_films(engine, announced).merge(asked)
+    new = engine.schedule.with_own(announced).merge(asked)
     films = _films(engine, asked, new)
     if films.empty:
         return Charts(CHART.empty(), [])
@@ -163,6 +163,7 @@ def _actual_charts(engine: Engine, rows: pd.DataFrame) -> pd.DataFrame:
     came = latest_revisions(came[came["date"].isin(rows["weekend"].unique())]).rename(
         columns={"date": "weekend"}
     )
+    came = came[has_rows(came[_CHART], engine.history.charts.levels[_CHART])]
     return came[has_rows(came[[*_CHART, "unit"]], rows[[*_CHART, "unit"]])]
 
 

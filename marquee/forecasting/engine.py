@@ -10,13 +10,16 @@ import pandas as pd
 from marquee.features.build import build_features
 from marquee.features.facts import with_film_facts
 from marquee.features.history import HISTORY_TABLES, History
+from marquee.forecasting.rereleases import as_rereleases
 from marquee.forecasting.schedule import Schedule
 from marquee.forecasting.signals import apply_signals, known_signals
 from marquee.forecasting.vintages import choose_vintages
-from marquee.frames import DAY
+from marquee.frames import DAY, look_up
 from marquee.models.quantiles import QUANTILES, Question
+from marquee.models.rivals import NO_CROWDING, SIZED_DAYS_AHEAD, crowding, rival_pairs
 from marquee.models.run_forecaster import RunForecaster
 from marquee.models.trained import Openings, Trained
+from marquee.sources.titles import title_keys
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 from marquee.tables.forecasts import FORECASTER, RUN_FORECASTER, SIGNAL_MODELS
@@ -103,31 +106,32 @@ class Engine:
         catalog's; by default, the films themselves.
         """
         history, days = self.history, pd.Timestamp(as_of) if isinstance(as_of, date) else as_of
-        films = with_film_facts(films.assign(as_of=days), history.films)
+        films = with_film_facts(films.assign(as_of=days).reset_index(drop=True), history.films)
         films["signals_as_of"] = films["as_of"].astype(films["release_date"].dtype)
         # Or a film that is given a later date would be its own earlier part.
         films["as_of"] = films["signals_as_of"].clip(
             upper=films[["release_date", "opened_on"]].min(axis=1) - DAY
         )
-        announced = pd.concat(
-            [films if rivals is None else rivals, self.schedule.calendar], ignore_index=True
-        )
-        announced = announced[
-            ~self.schedule.is_after_opening(announced) | (announced["opened_on"] > films["as_of"].max())
-        ]
-        rows = build_features(films, history, with_film_facts(announced, history.films))
-        rows["wide"] = rows["wide"].fillna(rows["scale"].map({"wide": 1.0, "limited": 0.0}).astype(float))
+        others, pairs = self._rivals(films, films if rivals is None else rivals)
+        built = build_features(pd.concat([films, others], ignore_index=True), history)
+        built["wide"] = built["wide"].fillna(built["scale"].map({"wide": 1.0, "limited": 0.0}).astype(float))
+        rows, others = built.iloc[: len(films)], built.iloc[len(films) :].reset_index(drop=True)
         versions = choose_vintages(rows, self.vintages)
 
         unknown = np.full((len(rows), len(QUANTILES)), np.nan)
-        found = Openings(unknown, unknown.copy(), unknown[:, 0].copy())
+        found, crowded = Openings(unknown, unknown.copy(), unknown[:, 0].copy()), [NO_CROWDING]
         for version, at in versions.groupby(versions).indices.items():
-            own = self.model(str(version)).distribution(rows.iloc[at])
+            model, served = self.model(str(version)), rows.iloc[at]
+            crowded.append(crowding(served, others, pairs[pairs["film"].isin(at)], model.sizer))
+            own = model.distribution(served.assign(crowding=crowded[-1]["crowding"]))
             found.outcomes[at], found.if_wide[at], found.chance_wide[at] = (
                 own.outcomes,
                 own.if_wide,
                 own.chance_wide,
             )
+        rows = rows.join(pd.concat(crowded))
+        rows["rival_title"] = look_up(rows.pop("largest_rival"), others["title"])
+        rows["as_rerelease"] = as_rereleases(rows, found, history)
         signals = known_signals(rows[versions.notna()], self.signals)
         updated = apply_signals(rows, found, signals, self._signal_models)
         answers = updated.openings.answer(question or Question(), rows.index)
@@ -135,6 +139,25 @@ class Engine:
         return OpeningForecasts(
             pd.concat([rows, answers, versions], axis=1), updated.drivers, before, updated.unused
         )
+
+    def _rivals(self, films: pd.DataFrame, announced: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The films' rivals, each with the day as of which it is sized, and the `rival_pairs`."""
+        listed = self.schedule.with_own(announced)
+        pairs = rival_pairs(films.assign(weekend=self.schedule.weekends(films)), listed)
+        ours, theirs = (
+            each.loc[pairs[name]].set_axis(pairs.index) for each, name in [(films, "film"), (listed, "rival")]
+        )
+        is_itself = (title_keys(ours["title"]) == title_keys(theirs["title"])) | (
+            ours["release_id"] == theirs["release_id"]
+        )
+        sized_on = np.minimum(theirs["release_date"] - SIZED_DAYS_AHEAD * DAY, ours["as_of"])
+        pairs = pairs.assign(as_of=sized_on)[~is_itself]
+        distinct = pairs[["rival", "as_of"]].drop_duplicates()
+        rivals = listed.loc[distinct["rival"]].assign(as_of=distinct["as_of"].array).drop(columns="weekend")
+        # The count of a film that has opened was not known so early.
+        rivals["theaters"] = rivals["theaters"].where(rivals["opened_on"].isna())
+        places = pairs.groupby(["rival", "as_of"], sort=False).ngroup()
+        return with_film_facts(rivals.reset_index(drop=True), self.history.films), pairs.assign(rival=places)
 
     def _stored(self, table: Table, version: str) -> bytes:
         return self.store.read(table, ["model"], {"model_version": [version]})["model"].iloc[0]

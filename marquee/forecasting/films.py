@@ -8,16 +8,15 @@ import pandas as pd
 
 from marquee.amounts import say_amount
 from marquee.catalog.grosses import usually_known_on
-from marquee.features.groups import GROUPS
-from marquee.features.runs.build import RUN_GROUPS
 from marquee.forecasting.comparables import COLUMNS, comparable_films
 from marquee.forecasting.engine import Engine
 from marquee.forecasting.projection import Projection, project
-from marquee.forecasting.reasons import main_drivers
+from marquee.forecasting.reasons import OF_OPENINGS, OF_RUNS, main_drivers
+from marquee.forecasting.understanding import unused_lineage
 from marquee.frames import DAY, has_rows, look_up
 from marquee.models.quantiles import RANGE, Question
 from marquee.models.run_forecaster import ESTIMATE
-from marquee.models.trained import IF_WIDE
+from marquee.models.trained import IF_WIDE, WIDE_FROM
 from marquee.tables.forecasts import FORECAST_COLUMNS
 from marquee.tables.schema import Column, Table
 
@@ -84,9 +83,10 @@ def forecast_films(
     under_way = rows[RANGE].set_axis(IF_WIDE, axis=1).where(rows["chance_wide"] == 1, axis=0)
     rows[IF_WIDE] = opening[IF_WIDE].where(is_first, under_way, axis=0)
 
+    alike_to = opening.assign(theaters=opening["theaters"].fillna(coming["theaters"].where(~is_later)))
     with ThreadPoolExecutor(1) as pool:  # LightGBM releases the interpreter's lock
         alike = pool.submit(
-            comparable_films, opening[rows["forecast"].notna()].dropna(subset="forecast"), engine.history
+            comparable_films, alike_to[rows["forecast"].notna()].dropna(subset="forecast"), engine.history
         )
         drivers = _drivers(engine, made, rows["forecast"].notna())
     comparables = alike.result()
@@ -103,7 +103,22 @@ def forecast_films(
         ),
     }
     rows = rows.assign(**{name: each.groupby(level=0).agg("; ".join) for name, each in words.items()})
-    return Forecasts(table.conform(rows), drivers, comparables, made.unused + _notes(placed, rows))
+    explained = rows["if_wide"].where(rows["chance_wide"] >= WIDE_FROM, rows["forecast"])
+    effects = (1 + drivers["effect"]).groupby(level=0).prod().reindex(rows.index, fill_value=1)
+    rows["base"] = (explained / effects).round()
+    by_others = (
+        opening["as_rerelease"]
+        .where(is_first)
+        .dropna()
+        .map("The last {:.0f} re-releases of its scale".format)
+    )
+    rows["used"] = rows["used"].fillna(by_others.astype("str"))
+    return Forecasts(
+        table.conform(rows),
+        drivers,
+        comparables,
+        made.unused + _notes(placed, rows) + unused_lineage(opening, engine.history),
+    )
 
 
 def _placed(engine: Engine, films: pd.DataFrame) -> pd.DataFrame:
@@ -141,10 +156,11 @@ def _drivers(engine: Engine, made: Projection, has_forecast: pd.Series) -> pd.Da
     opening = made.openings.rows.loc[coming.index[coming["step"].isna()]]
     signals = made.openings.signals
     found.append(signals.loc[signals.index.isin(opening.index), ["driver", "effect"]])
-    for version, rows in opening.groupby("model_version"):
-        found.append(main_drivers(rows, engine.model(str(version)).contributions(rows), GROUPS))
+    opening = opening.assign(on_wide_scale=made.openings.before_signals["chance_wide"] >= WIDE_FROM)
+    for version, rows in opening[opening["as_rerelease"].isna()].groupby("model_version"):
+        found.append(main_drivers(rows, engine.model(str(version)).contributions(rows), OF_OPENINGS))
     for version, rows in coming[coming["step"].notna() & (coming["step"] != ESTIMATE)].groupby("run_version"):
-        found.append(main_drivers(rows, engine.run_model(str(version)).contributions(rows), RUN_GROUPS))
+        found.append(main_drivers(rows, engine.run_model(str(version)).contributions(rows), OF_RUNS))
     return pd.concat(found).astype({"driver": "str", "effect": float}).sort_index(kind="stable")
 
 

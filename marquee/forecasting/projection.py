@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from marquee.amounts import say_amount
-from marquee.catalog.identity import same_releases
 from marquee.features.known_runs import MOST_WEEKS_AHEAD
 from marquee.features.runs.build import build_run_features, day_column
 from marquee.features.runs.examples import expected_openings
@@ -15,7 +14,7 @@ from marquee.features.runs.openers import GENRE_FLAGS
 from marquee.forecasting.days import split_by_day
 from marquee.forecasting.engine import Engine, OpeningForecasts
 from marquee.forecasting.vintages import choose_vintages
-from marquee.frames import DAY, WEEK
+from marquee.frames import DAY, WEEK, look_up
 from marquee.models.quantiles import RANGE, Question
 from marquee.models.run_forecaster import ESTIMATE, RunForecaster
 from marquee.models.run_steps import moved_on
@@ -87,7 +86,7 @@ def project(engine: Engine, films: pd.DataFrame, announced: pd.DataFrame, questi
     has_previews = coming["previews"].notna() & coming["step"].isna()
     stages = coming["step"].replace(_STAGES).fillna(has_previews.map({True: PREVIEWS, False: PRE_RELEASE}))
     coming = coming.assign(stage=stages, used=_used(coming, signals))
-    return Projection(openings, coming, weekends, openings.unused + _unused(coming, counts))
+    return Projection(openings, coming, weekends, openings.unused + _unused(coming, counts, films))
 
 
 def _follow(
@@ -104,6 +103,8 @@ def _follow(
     rows = coming.assign(film=coming.index)
     if len(later):
         found = model.later(later, question)
+        most = look_up(later["film"], totals["total_high"] - coming["in_hand"] - coming["low"])
+        found["high"] = found["high"].clip(upper=np.fmax(most, found["forecast"]).where(most.notna()))
         last = found["forecast"].groupby(later["film"]).shift().fillna(later["forecast"])
         later = moved_on(
             later.assign(later_weekend=found["later_weekend"]), found["forecast"].clip(lower=1), last
@@ -119,7 +120,7 @@ def _follow(
     )
     weekends = weekends.join(days).set_index("film").rename_axis(None)
     totals = totals.loc[weekends.index]
-    reached = weekends["to_date"].to_numpy()
+    reached = np.ceil(weekends["to_date"].to_numpy())
     return coming, weekends.assign(
         total=np.where(totals["total"] < reached, reached, totals["total"]),
         total_low=totals["total_low"].to_numpy(),
@@ -127,20 +128,10 @@ def _follow(
     )
 
 
-def new_films(engine: Engine, announced: pd.DataFrame) -> pd.DataFrame:
-    """The catalog's films and the user's, whose rows win, each with its opening `weekend`."""
-    schedule = engine.schedule
-    own = announced[~schedule.is_after_opening(announced)]
-    listed = schedule.films.drop(same_releases(own, schedule.films).to_numpy())
-    listed = listed[~listed["release_id"].isin(engine.history.other_runs["release_id"])]
-    rows = pd.concat([own.drop_duplicates(["market", "title", "release_date"]), listed], ignore_index=True)
-    return rows.assign(weekend=schedule.weekends(rows))
-
-
 def _new_films(engine: Engine, announced: pd.DataFrame, weekends: pd.DataFrame) -> pd.DataFrame:
     if weekends.empty:
         return announced.iloc[:0]
-    return new_films(engine, announced).merge(weekends.drop_duplicates()).drop(columns="weekend")
+    return engine.schedule.with_own(announced).merge(weekends.drop_duplicates()).drop(columns="weekend")
 
 
 def _of_first(found: OpeningForecasts, count: int) -> OpeningForecasts:
@@ -185,7 +176,7 @@ def _used(coming: pd.DataFrame, signals: pd.DataFrame) -> pd.Series:
             parts = [f"Last weekend's {say_amount(run['last_gross'], unit)}"]
             parts += [f"Weekdays to {run['weekend'] - 2 * DAY:%A}"] * step.startswith("thursday")
             return "; ".join(parts + [f"{run['theaters']:,.0f} theaters"] * step.endswith("counted"))
-        days = range(-2, 0) if step == "midweek" else range(int(run["weekend_days"] - run["days_left"]))
+        days = range(-6, 0) if step == "midweek" else range(int(run["weekend_days"] - run["days_left"]))
         parts = [f"Previews of {say_amount(run['previews'], unit)}"] * pd.notna(run["previews_share"])
         return "; ".join(
             parts
@@ -199,8 +190,12 @@ def _used(coming: pd.DataFrame, signals: pd.DataFrame) -> pd.Series:
     return pd.Series([in_words(*each) for each in coming.to_dict("index").items()], coming.index, "str")
 
 
-def _unused(coming: pd.DataFrame, counts: pd.DataFrame) -> list[str]:
-    notes = []
+def _unused(coming: pd.DataFrame, counts: pd.DataFrame, films: pd.DataFrame) -> list[str]:
+    is_typed = films[["previews", "tracking"]].notna().any(axis=1) & films["is_asked_about"].eq(True)
+    notes = [
+        f"The previews and tracking of {title} are not used: they bear only on an opening."
+        for title in coming.loc[is_typed & (coming["week"] > 1), "title"].unique()
+    ]
     has_days = coming["so_far"].notna() | coming["latest_day"].notna() & (coming["week"] == 1)
     lost = coming[has_days & ~coming["step"].isin(["friday", "saturday", "midweek", ESTIMATE])]
     for market, titles in lost.groupby("market")["title"]:

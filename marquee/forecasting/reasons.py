@@ -1,25 +1,42 @@
 """A forecast's main reasons in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from marquee.features.group import FeatureGroup
+from marquee.amounts import say_amount
+from marquee.features.group import Film, has
+from marquee.features.groups import GROUPS
+from marquee.features.runs.build import RUN_GROUPS
+from marquee.models.calibration import RIVALS
 
-_MOST = 4
+Reasons = Mapping[str, Callable[[Film], str | None]]
+_MOST = 5
 _WORTH_SAYING = 0.03
 
 
-def main_drivers(
-    features: pd.DataFrame, contributions: pd.DataFrame, groups: Mapping[str, FeatureGroup]
-) -> pd.DataFrame:
-    """Under each film's label, its strongest groups: the `driver` in words, and its `effect` as a fraction."""
+def _rivals(film: Film) -> str | None:
+    if not has(film, "rival_title"):
+        return None
+    opening = say_amount(float(film["rival_size"] * np.exp(film["level"])), film["unit"])
+    when = "It opens against" if film["rival_share"] == 1 else "It opens a week after"
+    return f"{when} {film['rival_title']}, whose early forecast is {opening}"
+
+
+OF_OPENINGS: Reasons = {name: group.reason for name, group in GROUPS.items()} | {RIVALS: _rivals}
+OF_RUNS: Reasons = {name: group.reason for name, group in RUN_GROUPS.items()}
+
+
+def main_drivers(features: pd.DataFrame, contributions: pd.DataFrame, reasons: Reasons) -> pd.DataFrame:
+    """Under each film's label, its strongest groups: the `driver` in words, and its `effect` as a fraction.
+
+    What is not known of a film is no reason, and stays in its base.
+    """
     values, found = contributions.fillna(0).to_numpy(), []
     for label, film, row in zip(features.index, features.to_dict("records"), values, strict=True):
-        for rank, at in enumerate(np.argsort(-np.abs(row), kind="stable")[:_MOST]):
-            if rank == 0 or abs(row[at]) >= _WORTH_SAYING:
-                found.append(
-                    (label, groups[contributions.columns[at]].reason(film, row[at] > 0), np.expm1(row[at]))
-                )
+        strongest = [at for at in np.argsort(-np.abs(row), kind="stable") if row[at]]
+        said = [(words, row[at]) for at in strongest if (words := reasons[contributions.columns[at]](film))]
+        said = said[:1] + [each for each in said[1:_MOST] if abs(each[1]) >= _WORTH_SAYING]
+        found += [(label, words, np.expm1(effect)) for words, effect in said]
     return pd.DataFrame(found, columns=["film", "driver", "effect"]).set_index("film")

@@ -47,7 +47,9 @@ def score_runs(charts: pd.DataFrame, openings: pd.DataFrame, history: History) -
             (was_charted, "not charted"),
         ]
     )
-    return RUN_SCORECARD.conform(with_scores(rows.assign(status=status))).sort_values("as_of", kind="stable")
+    return RUN_SCORECARD.conform(
+        with_scores(rows.assign(status=status, known_on=rows["known_on"].where(rows["actual"].notna())))
+    ).sort_values("as_of", kind="stable")
 
 
 def _releases(rows: pd.DataFrame, history: History) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from marquee.catalog.matching import match_releases
 from marquee.catalog.run_segments import weekend_of
 from marquee.features.facts import with_film_facts
 from marquee.features.history import History
+from marquee.features.kinds import RERELEASE, given_kinds
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 
@@ -31,10 +32,20 @@ _LOOKED_UP = [
     "rating",
     "director",
     "cast",
+    "sequel_to",
+    "series",
+    "based_on",
+    "kind",
+    "runtime",
+    "companies",
 ]
 _OF_THE_OPENING = ["theaters", "previews", "tracking"]
 """A calendar's row that is dated in a later weekend says nothing of these."""
 _OF_A_RUN = ["release_id", "opened_on"]
+
+
+def _first_runs(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[given_kinds(rows["kind"]) != RERELEASE]
 
 
 class Schedule:
@@ -45,7 +56,7 @@ class Schedule:
     def calendar(self) -> pd.DataFrame:
         """The catalog's, with the `release_id` and `opened_on` of each film that has opened."""
         rows = self._store.read(catalog.CALENDAR)
-        pairs = same_releases(rows, self._runs)
+        pairs = same_releases(_first_runs(rows), self._runs)
         return rows.assign(**self._runs.loc[pairs, _OF_A_RUN].set_axis(pairs.index).reindex(rows.index))
 
     @cached_property
@@ -57,7 +68,7 @@ class Schedule:
         added = listed.groupby("release_id")[[*_LOOKED_UP, *_OF_THE_OPENING]].first()
         opened = self._runs.fillna(added.reindex(self._runs["release_id"]).set_axis(self._runs.index))
         rows = pd.concat([self.calendar.drop(listed.index), opened], ignore_index=True)
-        rows["namesake_on"] = namesake_dates(rows, self._runs)
+        rows = rows.assign(namesake_on=namesake_dates(rows, self._runs), is_asked_about=False)
         return rows.sort_values(["release_date", "market", "title"], ignore_index=True)
 
     def upcoming(self, as_of: date, days: int = HORIZON_DAYS) -> pd.DataFrame:
@@ -80,12 +91,21 @@ class Schedule:
         """A user's rows, with what they lack looked up in the catalog, and `opened_on` for films that have opened."""
         names_its_film = calendar["imdb_id"].notna() | calendar["article"].notna()
         rows, films = calendar.fillna(self._matched(calendar[names_its_film])), self.films
-        pairs = same_releases(rows, with_film_facts(films, self._history.films))
+        pairs = same_releases(_first_runs(rows), with_film_facts(films, self._history.films))
         found = films.loc[pairs].set_axis(pairs.index)
         rows = rows.fillna(found[_LOOKED_UP])
         rows = rows.fillna(self._matched(rows[~rows.index.isin(pairs.index) & ~names_its_film]))
         rows = rows.assign(**found[_OF_A_RUN].reindex(rows.index))
         return rows.assign(is_asked_about=True, namesake_on=namesake_dates(rows, self._opened))
+
+    def with_own(self, own: pd.DataFrame) -> pd.DataFrame:
+        """The catalog's openings and a user's, whose rows win, each with its `weekend`."""
+        own = own[~self.is_after_opening(own)]
+        listed = self.films.drop(same_releases(own, self.films).to_numpy())
+        ids = pd.concat([own["release_id"].dropna(), self._history.other_runs["release_id"]])
+        own = own.drop_duplicates(["market", "title", "release_date"])
+        rows = pd.concat([own, listed[~listed["release_id"].isin(ids)]], ignore_index=True)
+        return rows.assign(weekend=self.weekends(rows))
 
     def weekends(self, films: pd.DataFrame, dated: str = "release_date") -> pd.Series:
         return weekend_of(films[dated], films["market"], self._markets)
@@ -104,8 +124,12 @@ class Schedule:
         releases, others = self._history.releases, self._history.other_runs
         is_charted = releases["opening_gross"].notna() | releases["total_gross"].isna()
         rows = pd.concat([releases[is_charted].dropna(subset="release_date"), others[~others["rerelease"]]])
+        ids, last_charted = (
+            rows["release_id"].array,
+            self._history.charts.weekend_rows.groupby("release_id")["date"].max(),
+        )
         listed = catalog.CALENDAR.pad(rows.filter(catalog.CALENDAR.names).assign(source="releases"))
-        return as_opened(listed.assign(release_id=rows["release_id"].array))
+        return as_opened(listed.assign(release_id=ids, charted_until=last_charted.reindex(ids).array))
 
     def _matched(self, rows: pd.DataFrame) -> pd.DataFrame:
         if len(rows):

@@ -13,7 +13,15 @@ from marquee.errors import NotEnoughData
 from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.frames import DAY, latest_by, look_up
 from marquee.models.quantiles import NORMAL_SCORES, RANGE, Question
-from marquee.models.signals import PREVIEWS, PREVIEWS_HALF_LIFE_YEARS, STORED, TRACKING, SignalModel, Tracking
+from marquee.models.signals import (
+    PREVIEWS,
+    PREVIEWS_HALF_LIFE_YEARS,
+    RELEASE_WEEK,
+    STORED,
+    TRACKING,
+    SignalModel,
+    Tracking,
+)
 from marquee.models.trained import Openings
 from marquee.sources.files.calendar import DEFAULT_MARKET
 from marquee.tables.forecasts import SIGNAL_MODELS
@@ -67,7 +75,7 @@ def known_signals(films: pd.DataFrame, signals: pd.DataFrame) -> pd.DataFrame:
     """
     identity = ["market", "title", "release_id", "film_id", "opens"]
     films = films[[*identity[:-1], "release_date", "signals_as_of", *_LAST_APPLIED, *_TELLING]].assign(
-        is_asked_about=films.get("is_asked_about", False), opens=films.get("views_due", films["release_date"])
+        is_asked_about=films.get("is_asked_about", False), opens=films["views_due"]
     )
     distinct = films.drop_duplicates(identity)
     asked = signals.assign(
@@ -90,9 +98,14 @@ def known_signals(films: pd.DataFrame, signals: pd.DataFrame) -> pd.DataFrame:
         typed["film"], films["signals_as_of"] < films["release_date"]
     )
     typed = typed[~(is_early & ~look_up(typed["film"], films["is_asked_about"].eq(True)))]
-    rows = pd.concat([found, typed.rename(columns={"signals_as_of": "known_on"})])
+    rows = pd.concat(
+        [
+            found.assign(is_typed=False),
+            typed.rename(columns={"signals_as_of": "known_on"}).assign(is_typed=True),
+        ]
+    )
     rows = rows.drop_duplicates(["film", "signal"], keep="last")
-    return rows.set_index("film")[["signal", "value", "known_on"]]
+    return rows.set_index("film")[["signal", "value", "known_on", "is_typed"]]
 
 
 def apply_signals(
@@ -108,6 +121,13 @@ def apply_signals(
         serving = _serving(rows, models, shipped=True)
         if signal in _LAST_APPLIED:
             serving = serving.where(rows["value"] > 0)
+        if signal == PREVIEWS:
+            is_early = (rows["days_before"] > RELEASE_WEEK) & ~own["is_typed"]
+            unused += [
+                f"The previews of {title} are not used: they are dated over a week before its release."
+                for title in rows.loc[is_early, "title"].unique()
+            ]
+            rows, serving = rows[~is_early], serving[~is_early]
         unused += [_why_unused(signal, each, models) for _, each in rows[serving.isna()].groupby("market")]
         for stored, each in rows.groupby(serving):
             at, model = films.index.get_indexer(each.index), _model(stored)

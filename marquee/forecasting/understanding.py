@@ -9,7 +9,9 @@ from rapidfuzz import fuzz, process
 from marquee.features.facts import youngest_age
 from marquee.features.genres import broad_genre_flags
 from marquee.features.history import History
+from marquee.features.kinds import RERELEASE, given_kinds, given_sources
 from marquee.frames import look_up
+from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.shorthand import company_keys
 from marquee.sources.titles import names_in
 
@@ -73,3 +75,39 @@ def _unknown(
 
 def _listed(lists: pd.Series) -> pd.Series:
     return lists.dropna().str.split("|").explode().drop_duplicates().astype("str").reset_index(drop=True)
+
+
+def unused_lineage(opening: pd.DataFrame, history: History) -> list[str]:
+    """What a calendar said of a film's lineage, and that its features could not draw on."""
+
+    def is_given(name: str) -> pd.Series:
+        return opening.filter([f"given_{name}"]).notna().any(axis=1)
+
+    is_new = opening["earlier_title"].isna()
+    is_known_source = given_sources(opening["based_on"]).isin(
+        [*history.described["film_source"].dropna().unique(), "original"]
+    )
+    lost = [
+        (opening["sequel_to"].where(is_new), "follows {}, but no chart has that film's opening"),
+        (
+            opening["series"].where(is_new & opening["universe_size"].isna() & is_given("series")),
+            "is of the franchise {}, but no chart has an earlier part",
+        ),
+        (
+            opening["kind"].where(given_kinds(opening["kind"]).isna()),
+            "has the kind {}, which is not used: give concert, anime, faith, event, re-release or feature",
+        ),
+        (
+            opening["based_on"].where(is_given("based_on") & ~is_known_source),
+            "is based on {}, which is not used: no earlier film is known to be",
+        ),
+        (
+            opening["kind"].where((opening["film_kind"] == RERELEASE) & opening["as_rerelease"].isna()),
+            "is a {}, but its market's charts have too few of those. It is forecast as a new film",
+        ),
+    ]
+    return [
+        f"{opening.loc[label, 'title']} {words.format(value)}."
+        for values, words in lost
+        for label, value in values[values != NO_FRANCHISE].dropna().items()
+    ]

@@ -56,7 +56,7 @@ class WithRanges(RangedEstimator):
         rows = self._at_its_horizons(unseen)
         return rows[["release_id"]].assign(case=_cases(rows), error=np.log(rows["actual"]) - self._logs(rows))
 
-    def ranges(self, rows: pd.DataFrame, share: float) -> pd.DataFrame:
+    def ranges(self, rows: pd.DataFrame, share: float, others: pd.DataFrame) -> pd.DataFrame:
         require_own_columns(rows, self.own_inputs_)
         logs, cases = self._logs(rows), _cases(rows)
         ends = {

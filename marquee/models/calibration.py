@@ -1,4 +1,4 @@
-"""The forecaster's second step, learnt from earlier out-of-sample errors: what pageviews add, and the range."""
+"""The forecaster's second step, learnt from earlier out-of-sample errors: pageviews, rivals and the range."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,94 +6,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from marquee.features.groups import GROUPS
 from marquee.features.missing_inputs import share_missing
+from marquee.models.attention import Attention, by_kind_of_count
 from marquee.models.learners import Linear
-from marquee.models.quantiles import QUANTILES
+from marquee.models.quantiles import error_quantiles
 
-_PENALTY_ON_READERSHIP = 200
-_READERSHIP_PENALTIES = {
-    # The two that matter most are pulled less.
-    "guess": _PENALTY_ON_READERSHIP / 4,
-    "log_views_gap": _PENALTY_ON_READERSHIP / 4,
-    **dict.fromkeys(
-        [
-            "views_gap",
-            *GROUPS["genre"].columns,
-            *GROUPS["franchise"].columns,
-            "log_budget",
-            "cast_stardom",
-            "cast_oscars",
-            "director_oscars",
-            "director_stardom",
-            "us_weeks_before",
-        ],
-        _PENALTY_ON_READERSHIP,
-    ),
-}
-"""What tells how many readers such a film usually has."""
-_PENALTY_ON_EFFECT, _PENALTY_ON_SPREAD = 300, 100
-_FEWEST_WITH_VIEWS = 25
-_SPOILED = -2.5
-"""Views this far (a log) under what such a film gets are a count under the wrong title, not a lack of interest."""
-_EXCESS_COUNTED = (-1, 1.5)
-"""The log of views over the usual counts only within these bounds."""
+RIVALS = "rivals"
+_PENALTY_ON_SPREAD = 100
+_PRIOR_CROWDING, _EVIDENCE_OF_PRIOR, _MOST_CROWDING = 0.2, 10, 1.5
+"""A few years hold few crowded weekends, so their effect is pulled towards that of the development years."""
 _LARGEST_ERROR_LEARNT = 1.2
-_NEAR_DAYS = 14
-"""Trend and surge count only from a window that ends this near release."""
 _NARROWEST_SPREAD = 0.1
-_PRIOR_FILMS = 4
-
-
-@dataclass
-class Attention:
-    """How much bigger a film opens when it has more readers than films like it.
-
-    It has no intercept: whether a film has pageviews at all must say nothing.
-    """
-
-    usual_views: Linear
-    effect: Linear
-
-    @classmethod
-    def fit(cls, features: pd.DataFrame, guesses: np.ndarray, errors: np.ndarray) -> Self | None:
-        rows = features["views_level"].notna().to_numpy()
-        for _ in range(2):  # the second pass leaves out the spoiled counts that the first one finds
-            if features.loc[rows, "release_id"].nunique() < _FEWEST_WITH_VIEWS:
-                return None
-            usual = Linear.fit(
-                _readership(features, guesses)[rows],
-                features["views_level"].to_numpy()[rows],
-                list(_READERSHIP_PENALTIES.values()),
-            )
-            interest = _interest(usual, features, guesses)
-            rows = ~np.isnan(interest[:, 0])
-        centred = np.clip(
-            errors[rows] - np.median(errors[rows]), -_LARGEST_ERROR_LEARNT, _LARGEST_ERROR_LEARNT
-        )
-        return cls(usual, Linear.fit(interest[rows], centred, _PENALTY_ON_EFFECT))
-
-    def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-        return self.effect.contributions(_interest(self.usual_views, features, guesses)).sum(axis=1)
-
-
-def _readership(features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-    inputs = features.assign(guess=guesses, log_views_gap=np.log(features["views_gap"]))
-    return inputs[list(_READERSHIP_PENALTIES)].to_numpy()
-
-
-def _interest(usual: Linear, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-    excess = features["views_level"].to_numpy() - usual.predict(_readership(features, guesses))
-    excess = np.where(excess > _SPOILED, np.clip(excess, *_EXCESS_COUNTED), np.nan)
-    near = np.where(features["views_gap"] <= _NEAR_DAYS, 1, np.nan)
-    interest = [
-        excess,
-        np.maximum(excess, 0),
-        excess / np.sqrt(features["views_gap"]),
-        features["views_trend"] * near,
-        features["views_surge"] * near,
-    ]
-    return np.where(np.isnan(excess)[:, None], np.nan, np.column_stack(interest))
+_BANDS = [0.15, 0.5, 0.85]
+_FILMS_FOR_BANDS, _PRIOR_FILMS, _PRIOR_FILMS_OF_A_BAND = 150, 4, 15
+_HALF_LIFE_DAYS = 800
+_WEIGHT_OF_BARE_TITLES, _SHARE_OF_ALL_BANDS, _LEAST_SLOPE = 0.3, 0.1, 0.5
 
 
 @dataclass
@@ -101,48 +28,98 @@ class Calibration:
     """For one case: a scale, with or without a theater count."""
 
     attention: dict[str, Attention]
-    """By kind of count, since the old and new kinds differ in level."""
+    """By kind of count."""
+    usual_crowding: float
+    crowding: float
+    """How much each unit of it beyond the usual takes off."""
+    sizes: list[float]
+    offsets: list[float]
+    """The median error at each of those sizes: a first step shrinks the biggest films too far."""
     spread: Linear
-    quantiles: list[float]
+    quantiles: list[list[float]]
+    """At each of those sizes, of the errors over their spread."""
 
     @classmethod
     def fit(cls, features: pd.DataFrame, guesses: np.ndarray) -> Self:
         errors = features["size"].to_numpy() - guesses
-        attention = {}
-        for kind, rows in _kinds(features).items():
-            if fitted := Attention.fit(features.iloc[rows], guesses[rows], errors[rows]):
-                attention[kind] = fitted
-        model = cls(attention, Linear([], [], [], 0), [])
+        age = (features["release_date"].max() - features["release_date"]).dt.days.to_numpy()
+        # Each film has many rows, and those from its title alone are the rarer case.
+        weights = 0.5 ** (age / _HALF_LIFE_DAYS) * np.where(
+            share_missing(features) == 1, _WEIGHT_OF_BARE_TITLES, 1
+        )
+        weights /= pd.Series(weights).groupby(features["release_id"].to_numpy()).transform("size").to_numpy()
+
+        centred = np.clip(errors - _median(errors, weights), -_LARGEST_ERROR_LEARNT, _LARGEST_ERROR_LEARNT)
+        attention = {
+            kind: fitted
+            for kind, rows in by_kind_of_count(features).items()
+            if (fitted := Attention.fit(features.iloc[rows], guesses[rows], errors[rows]))
+        }
+        usual_crowding = _median(features["crowding"].to_numpy(), weights)
+        room = _room(features, usual_crowding)
+        crowding = np.sum(weights * (room - np.average(room, weights=weights)) * centred)
+        crowding = (crowding + _PRIOR_CROWDING * _EVIDENCE_OF_PRIOR) / (
+            weights.sum() * np.cov(room, aweights=weights, ddof=0) + _EVIDENCE_OF_PRIOR
+        )
+        model = cls(attention, usual_crowding, max(float(crowding), 0), [], [], Linear([], [], [], 0), [])
         shift = model.shift(features, guesses)
-        errors, doubts = errors - shift, _doubts(features, guesses + shift)
-        model.spread = Linear.fit(doubts, np.abs(errors - np.median(errors)), _PENALTY_ON_SPREAD)
-        quantiles = np.quantile(errors / model._spreads(doubts), QUANTILES)
-        # A few films give a median that is mostly noise, and a range that is too narrow.
-        trust = (films := features["release_id"].nunique()) / (films + _PRIOR_FILMS)
-        model.quantiles = (trust * np.median(quantiles) + (quantiles - np.median(quantiles)) / trust).tolist()
+        errors, centres = errors - shift, guesses + shift
+
+        bands = _BANDS if features["release_id"].nunique() >= _FILMS_FOR_BANDS else [0.5]
+        model.sizes = np.quantile(centres, bands, weights=weights, method="inverted_cdf").tolist()
+        nearness = [weights * np.interp(centres, model.sizes, each) + 1e-9 for each in np.eye(len(bands))]
+        films = [max(each.sum(), 1) for each in nearness]
+        overall = _median(errors, weights) * sum(films) / (sum(films) + _PRIOR_FILMS)
+        offsets = [
+            overall + (_median(errors, near) - overall) * count / (count + _PRIOR_FILMS_OF_A_BAND)
+            for near, count in zip(nearness, films, strict=True)
+        ]
+        # A bigger guess must stay a bigger forecast.
+        least = _LEAST_SLOPE * np.array(model.sizes)
+        model.offsets = (np.maximum.accumulate(model.sizes - least + offsets) + least - model.sizes).tolist()
+
+        errors, doubts = errors - np.interp(centres, model.sizes, model.offsets), _doubts(features, centres)
+        model.spread = Linear.fit(doubts, np.abs(errors), _PENALTY_ON_SPREAD, weights / weights.mean())
+        scaled = errors / model._spreads(doubts)
+        model.quantiles = [
+            error_quantiles(
+                scaled, near + _SHARE_OF_ALL_BANDS * weights, count + _SHARE_OF_ALL_BANDS * sum(films)
+            )
+            for near, count in zip(nearness, films, strict=True)
+        ]
         return model
 
-    def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
-        shifts = np.zeros(len(features))
-        for kind, rows in _kinds(features).items():
+    def shifts(self, features: pd.DataFrame, guesses: np.ndarray) -> dict[str, np.ndarray]:
+        """What this step adds to each guess, by feature group, and for the `rivals`."""
+        views = np.zeros(len(features))
+        for kind, rows in by_kind_of_count(features).items():
             if kind in self.attention:
-                shifts[rows] = self.attention[kind].shift(features.iloc[rows], guesses[rows])
-        return shifts
+                views[rows] = self.attention[kind].shift(features.iloc[rows], guesses[rows])
+        return {"pageviews": views, RIVALS: self.crowding * _room(features, self.usual_crowding)}
+
+    def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
+        return np.sum(list(self.shifts(features, guesses).values()), axis=0)
 
     def outcomes(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
         """Equally likely sizes for each row, in rising order."""
         centres = guesses + self.shift(features, guesses)
-        return centres[:, None] + self._spreads(_doubts(features, centres))[:, None] * self.quantiles
+        nearness = np.column_stack([np.interp(centres, self.sizes, each) for each in np.eye(len(self.sizes))])
+        errors = self._spreads(_doubts(features, centres))[:, None] * (nearness @ self.quantiles)
+        middle = np.median(errors, axis=1)
+        return (centres + nearness @ self.offsets - middle)[:, None] + errors
 
     def _spreads(self, doubts: np.ndarray) -> np.ndarray:
         return np.maximum(self.spread.predict(doubts), max(self.spread.intercept / 2, _NARROWEST_SPREAD))
 
 
-def _kinds(features: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {
-        "with bots" if flag else "people": rows
-        for flag, rows in features.groupby("views_with_bots").indices.items()
-    }
+def _median(values: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+
+
+def _room(features: pd.DataFrame, usual_crowding: float) -> np.ndarray:
+    """Never above 0: a calendar that lists few rivals may just lack them."""
+    crowding = features["crowding"].to_numpy() if "crowding" in features else np.zeros(len(features))
+    return -(crowding - usual_crowding).clip(0, _MOST_CROWDING)
 
 
 def _doubts(features: pd.DataFrame, centres: np.ndarray) -> np.ndarray:

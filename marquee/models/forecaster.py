@@ -8,10 +8,13 @@ import pandas as pd
 
 from marquee.errors import MarqueeError
 from marquee.features.market_level import CLOSED_BELOW
-from marquee.features.missing_inputs import has_count, title_only, wide_or_assumed, without
+from marquee.features.missing_inputs import has_count, share_missing, title_only, wide_or_assumed, without
+from marquee.models.attention import by_kind_of_count
 from marquee.models.calibration import Calibration
 from marquee.models.inputs import MIN_FILMS, differing_by_horizon, require_own_columns
 from marquee.models.ranged import RangedEstimator
+from marquee.models.rivals import among_features
+from marquee.models.scale import Odds, ScaleByViews
 from marquee.models.sizing import COUNTED, Sizer, case_name
 from marquee.models.trained import Trained
 
@@ -47,13 +50,18 @@ class Forecaster(RangedEstimator):
         uncounted = without(rows, ["theaters"]).assign(wide=rows["wide"])
         bare = [title_only(each.drop_duplicates("release_id")) for each in (rows, uncounted)]
         trials = pd.concat([rows, uncounted, *bare], ignore_index=True)
+        wide, limited = (self.sizer_.predict(trials, scale) for scale in (True, False))
         return trials.assign(
-            guess=np.fmax(self.sizer_.predict(trials, True), self.sizer_.predict(trials, False))
+            chance=self.sizer_.chance_wide(trials.assign(wide=trials["wide"].where(has_count(trials)))),
+            guess=np.where(trials["wide"] == 1, wide, limited),
+            crowding=among_features(trials, unseen, self.sizer_),
         )
 
-    def ranges(self, rows: pd.DataFrame, share: float) -> pd.DataFrame:
+    def ranges(self, rows: pd.DataFrame, share: float, others: pd.DataFrame) -> pd.DataFrame:
         require_own_columns(rows, self.sizer_.own_inputs)
-        return self.trained_.predict_range(rows, share)
+        return self.trained_.predict_range(
+            rows.assign(crowding=among_features(rows, others, self.sizer_)), share
+        )
 
     def _calibrate(self, trials: pd.DataFrame) -> Self:
         usual = trials[~(trials["market_lately"] < CLOSED_BELOW)]
@@ -68,6 +76,13 @@ class Forecaster(RangedEstimator):
             self.trained_.calibrations[case_name(wide, counted)] = Calibration.fit(
                 pool, pool["guess"].to_numpy()
             )
+        uncounted = trials[~has_count(trials)]
+        informed = uncounted[share_missing(uncounted) < 1]
+        self.trained_.odds = Odds.fit(informed, informed["chance"].to_numpy())
+        chances = self.trained_.odds.update(uncounted["chance"].to_numpy())
+        for kind, rows in by_kind_of_count(uncounted).items():
+            if fitted := ScaleByViews.fit(uncounted.iloc[rows], chances[rows]):
+                self.trained_.scale_by_views[kind] = fitted
         return self
 
 

@@ -44,13 +44,22 @@ class Linear:
         target: np.ndarray,
         penalty: float | Sequence[float],
         weights: np.ndarray | None = None,
+        rising: Sequence[bool] | bool = False,
     ) -> Self:
-        """`penalty` is the ridge's pull towards no effect: one for all inputs, or one for each."""
+        """`penalty` is the ridge's pull towards no effect: one for all inputs, or one for each.
+
+        An input that is `rising` never lowers the result: if it would, it is left out.
+        """
         from sklearn.linear_model import Ridge  # only training pays for the import
 
         model = cls.scaling(rows)
         stretch = np.sqrt(np.max(penalty) / np.asarray(penalty))  # a stretched input needs a smaller weight
-        ridge = Ridge(np.max(penalty)).fit(model.standardised(rows) * stretch, target, weights)
+        inputs = model.standardised(rows) * stretch
+        while True:
+            ridge = Ridge(np.max(penalty)).fit(inputs, target, weights)
+            if not (falling := (ridge.coef_ < -1e-12) & rising).any():
+                break
+            inputs[:, falling] = 0
         model.weights, model.intercept = (ridge.coef_ * stretch).tolist(), float(ridge.intercept_)
         return model
 
@@ -117,12 +126,21 @@ class Blend:
 
     @classmethod
     def fit(
-        cls, rows: np.ndarray, target: np.ndarray, weights: np.ndarray, rounds: int, anchor: float
+        cls,
+        rows: np.ndarray,
+        target: np.ndarray,
+        weights: np.ndarray,
+        rounds: int,
+        anchor: float,
+        rising: list[bool],
     ) -> Self:
         scaling = Linear.scaling(rows)
         target = target - anchor * scaling.centred_first(rows)
-        linear = Linear.fit(rows, target, _BLEND_PENALTY, weights)
-        step, robust = min(20 / rounds, 0.15), {"objective": "huber", "alpha": 0.6}
+        linear = Linear.fit(rows, target, _BLEND_PENALTY, weights, rising)
+        step, robust = (
+            min(20 / rounds, 0.15),
+            {"objective": "huber", "alpha": 0.6, "monotone_constraints": list(map(int, rising))},
+        )
         trees = Trees.fit(rows, target, weights, rounds, learning_rate=step, **robust)
         rest = target - linear.predict(rows)
         return cls(

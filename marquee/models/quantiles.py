@@ -14,7 +14,7 @@ QUANTILES = np.arange(1, 100, 2) / 100
 NORMAL_SCORES = np.array([NormalDist().inv_cdf(share) for share in QUANTILES])
 RANGE = ["forecast", "low", "high"]
 _WIDEST = 0.98
-_PRIOR_FILMS = 10
+_PRIOR_FILMS = 5
 
 
 def as_share(level: float) -> float:

@@ -56,7 +56,7 @@ class RangedEstimator(RegressorMixin, BaseEstimator, ABC):
         check_is_fitted(self, "by_market_")
         share, rows = as_share(level), as_features(X)
         found = [
-            self.by_market_[market].ranges(own, share)
+            self.by_market_[market].ranges(own, share, own)
             for market, own in rows.groupby("market")
             if market in self.by_market_
         ]
@@ -80,8 +80,8 @@ class RangedEstimator(RegressorMixin, BaseEstimator, ABC):
         """The learnt model's guesses beside the outcomes, with each row's `release_id`."""
 
     @abstractmethod
-    def ranges(self, rows: pd.DataFrame, share: float) -> pd.DataFrame:
-        """`forecast`, `low` and `high` under the rows' labels."""
+    def ranges(self, rows: pd.DataFrame, share: float, others: pd.DataFrame) -> pd.DataFrame:
+        """`forecast`, `low` and `high` under the rows' labels. Their rivals are among the `others`."""
 
     @abstractmethod
     def _calibrate(self, trials: pd.DataFrame) -> Self: ...

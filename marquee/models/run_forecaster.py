@@ -97,7 +97,7 @@ class RunForecaster:
     def totals(self, coming: pd.DataFrame, question: Question) -> pd.DataFrame:
         """The range of each run's final total."""
         found = self._beyond("total", coming, question)
-        return found.clip(lower=coming[RANGE].add(coming["last_to_date"], axis=0)).round()
+        return found.clip(lower=coming[RANGE].add(coming["in_hand"], axis=0)).round()
 
     def later(self, coming: pd.DataFrame, question: Question) -> pd.DataFrame:
         """For each row, the weekend that lies its `weeks_ahead` of the coming one: the answer and `theaters`."""
@@ -127,7 +127,7 @@ class RunForecaster:
             return question.answer(np.full((len(runs), len(QUANTILES)), np.nan), runs.index)
         errors = STEPS[name].widening * self.errors[name].outcomes(doubts(runs))
         if more is not None:
-            errors = np.sign(QUANTILES - 0.5) * np.hypot(errors, more)
+            errors = np.sign(QUANTILES - 0.5) * np.hypot(errors, more / STEPS[name].weeks(runs)[:, None])
         return question.answer(
             STEPS[name].amounts(runs, self.ratios[name].predict(runs)[:, None] + errors), runs.index
         )

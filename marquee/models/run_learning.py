@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 from marquee.features.runs import openers
-from marquee.features.runs.examples import FRIDAY, MONDAY, SATURDAY, STAGES, THURSDAY, UNCOUNTED, UNOPENED
+from marquee.features.runs.examples import (
+    FRIDAY,
+    MIDWEEK,
+    MONDAY,
+    SATURDAY,
+    STAGES,
+    THURSDAY,
+    UNCOUNTED,
+    UNOPENED,
+)
 from marquee.frames import DAY
 from marquee.models.ratios import Errors, Ratio
 from marquee.models.run_forecaster import RunForecaster
@@ -15,6 +24,7 @@ from marquee.models.run_steps import (
     STEPS,
     WEEKEND_STEPS,
     doubts,
+    is_rare_weekend,
     with_forecasts_features,
     with_later_features,
     with_later_forecast,
@@ -26,7 +36,7 @@ Trials = dict[str, pd.DataFrame]
 """By step: each `error` with its doubts, and the day that it was `known_on`."""
 
 FEWEST_ROWS = 30
-_HALF_LIFE_YEARS = 6
+_HALF_LIFE_YEARS, _LEAST_WEIGHT_IF_RARE = 6, 0.6
 _WEIGHT_OF_SMALL_FILMS, _WEIGHT_OF_FAVOURED_WEEKS = 0.3, 4
 _SHARE_HELD_OUT = 0.3
 _USUAL_RUN = 120 * DAY
@@ -83,7 +93,7 @@ def _lessons(
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each step's rows. Later steps read what the model forecasts by the earlier ones."""
     seen = {
-        stage: rows.iloc[: rows["weekend"].searchsorted(through)].tail(_MOST_OF_A_STAGE)
+        stage: _latest(rows, rows["weekend"] < through, _MOST_OF_A_STAGE)
         for stage, rows in (dict.fromkeys(STAGES, examples[UNOPENED].iloc[:0]) | examples).items()
     }
     counted = [seen[stage][["known_on", "actual_theaters"]] for stage in (THURSDAY, UNOPENED)]
@@ -97,7 +107,7 @@ def _lessons(
         is_usable = np.isfinite(step.ratios(rows)) & (rows[step.known_on] <= through) & among
         if name in WEEKEND_STEPS:
             is_usable &= WEEKEND_STEPS[name](rows)
-        return name, rows.iloc[np.flatnonzero(is_usable)[-step.most_rows :]]
+        return name, _latest(rows, is_usable, step.most_rows)
 
     def turn(stage: str, number: int, turns: int) -> pd.DataFrame:
         rows = seen[stage]
@@ -113,22 +123,29 @@ def _lessons(
     ]:
         yield name, _some_unlisted(lesson(name, seen[stage])[1])
     yield lesson("theaters", _some_unlisted(_in_order(turn(monday, 0, 4), turn(UNCOUNTED, 1, 4))))
-    new = {stage: seen[stage][seen[stage]["week"] == 1] for stage in (THURSDAY, UNCOUNTED, FRIDAY)}
-    yield lesson("midweek", _in_order(*new.values()))
+    on_friday = seen[FRIDAY][seen[FRIDAY]["week"] == 1]
+    yield lesson("midweek", seen[MIDWEEK])
     yield lesson("friday", seen[FRIDAY], _adds_up(seen[FRIDAY]))
     yield lesson("saturday", seen[SATURDAY], _adds_up(seen[SATURDAY]))
 
     unopened = seen[UNOPENED].assign(forecast=seen[UNOPENED]["actual"])
     yield lesson("opening_theaters", with_forecasts_features(unopened))
     mondays = seen[monday][(seen[monday]["week"] == 2) | (seen[monday]["lot"] % 6 == 0)]
-    mixed = _in_order(unopened, mondays, new[FRIDAY].iloc[::2], turn(UNCOUNTED, 1, 8), turn(FRIDAY, 2, 8))
+    mixed = _in_order(
+        unopened,
+        mondays,
+        on_friday.iloc[::2],
+        seen[MIDWEEK].iloc[::2],
+        turn(UNCOUNTED, 1, 8),
+        turn(FRIDAY, 2, 8),
+    )
     mixed = _coming(model, mixed.tail(STEPS["total"].most_rows))
     yield lesson("total", mixed, mixed["weekend"] <= _last_weekend("total", through))
     later = with_later_features(mixed)
     yield lesson("later", later)
     yield lesson("later_theaters", with_later_forecast(later, later["actual_later"]))
 
-    whole = _in_order(unopened.iloc[::2], new[FRIDAY], seen[monday])
+    whole = _in_order(unopened.iloc[::2], on_friday, seen[monday])
     whole = with_forecasts_features(whole.assign(forecast=whole["actual"]))
     yield lesson("weekday", whole)
     adds_up = _adds_up(whole)
@@ -146,6 +163,12 @@ def _last_weekend(name: str, through: pd.Timestamp) -> pd.Timestamp:
     return through - _USUAL_RUN if name == "total" else through
 
 
+def _latest(rows: pd.DataFrame, among: pd.Series, count: int) -> pd.DataFrame:
+    """The last so many, and the leading films of all rare weekends."""
+    is_late = among.to_numpy()[::-1].cumsum()[::-1] <= count
+    return rows[among & (is_late | is_rare_weekend(rows) & rows["leads"])]
+
+
 def _in_order(*parts: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([each for each in parts if len(each)] or parts[:1]).sort_values(
         "weekend", kind="stable", ignore_index=True
@@ -159,7 +182,8 @@ def _coming(model: RunForecaster, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _fit(name: str, rows: pd.DataFrame) -> Ratio:
     step, age = STEPS[name], rows["years"].max() - rows["years"]
-    weights = 0.5 ** (age / _HALF_LIFE_YEARS) * np.where(rows["leads"], 1, _WEIGHT_OF_SMALL_FILMS)
+    weights = (0.5 ** (age / _HALF_LIFE_YEARS)).clip(lower=_LEAST_WEIGHT_IF_RARE * is_rare_weekend(rows))
+    weights *= np.where(rows["leads"], 1, _WEIGHT_OF_SMALL_FILMS)
     weights *= np.where(rows["week"].isin(step.favours), _WEIGHT_OF_FAVOURED_WEEKS, 1)
     return Ratio.fit(
         rows,

@@ -13,7 +13,14 @@ from marquee.frames import WEEK
 
 SPLIT_DAYS = range(-2, 5)
 """Those that a weekend's split or a long weekend can take in."""
-_OF_THE_FORECAST = ("expected_hold", "expected_size", "expected_per_theater", "is_unopened", "days_in")
+_OF_THE_FORECAST = (
+    "expected_hold",
+    "expected_size",
+    "expected_per_theater",
+    "is_unopened",
+    "days_in",
+    "weekdays_in",
+)
 _OF_A_LATER_WEEKEND = ("weeks_ahead", "log_weeks_ahead", "calendars_share", "next_is_second")
 
 
@@ -67,7 +74,9 @@ STEPS: dict[str, Step] = {
     "monday": Step("actual", "last_gross", _HOLDOVER, 160, 16_000),
     "monday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters")), 120, 8000),
     "thursday": Step("actual", "last_gross", (*_HOLDOVER, *_of("weekdays")), 160, 16_000),
-    "thursday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters", "weekdays")), 250, 18_000),
+    "thursday_counted": Step(
+        "actual", "last_gross", (*_HOLDOVER, *_of("theaters", "weekdays")), 400, 22_000, ridges_share=0.5
+    ),
     "theaters": Step(
         "actual_theaters",
         "last_theaters",
@@ -79,7 +88,7 @@ STEPS: dict[str, Step] = {
         has_range=False,
         ridges_share=0,
     ),
-    "midweek": Step("actual", "latest_day", _UNDER_WAY, 60, usual_error=0.2),
+    "midweek": Step("actual", "mean_weekday", _UNDER_WAY, 130, usual_error=0.2),
     "friday": Step("actual", "latest_day", _UNDER_WAY, 200, 14_000, 0.1, sure="so_far", favours=(1,)),
     "saturday": Step("actual", "latest_day", _UNDER_WAY, 60, sure="so_far", favours=(1,)),
     "opening_theaters": Step(
@@ -99,7 +108,7 @@ STEPS: dict[str, Step] = {
         200,
         14_000,
         0.3,
-        "last_to_date",
+        "in_hand",
         "total_known_on",
         favours=(1, 2),
         widening=1.18,
@@ -151,7 +160,7 @@ WEEKEND_STEPS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "thursday": lambda runs: runs["wednesday_share"].notna(),
     "monday_counted": lambda runs: runs["last_gross"].notna() & _has_counts(runs),
     "monday": lambda runs: runs["last_gross"].notna(),
-    "midweek": lambda runs: runs["latest_day"].notna() & runs["so_far"].isna(),
+    "midweek": lambda runs: runs["mean_weekday"].notna() & runs["so_far"].isna(),
 }
 """The steps that forecast the coming weekend, best first, each with the runs that it can."""
 
@@ -167,6 +176,7 @@ def with_forecasts_features(runs: pd.DataFrame) -> pd.DataFrame:
         opening_size=np.where(is_opening, (size - SMALL_SIZE).clip(0), 0),
         expected_per_theater=size - np.log(runs["theaters"].to_numpy()),
         is_unopened=(is_opening & runs["latest_day"].isna()).astype(float),
+        weekdays_in=runs["weekdays_counted"].astype(float),
         days_in=np.fmax(runs["weekend_days"] - runs["days_left"], 0),
         previews_part=np.where(is_opening, np.minimum(runs["previews"] / runs["forecast"], 0.5), np.nan),
     )
@@ -205,6 +215,12 @@ def moved_on(runs: pd.DataFrame, forecast: pd.Series, last: pd.Series) -> pd.Dat
     return with_forecasts_features(rows.assign(**calendar_features(rows)))
 
 
+def is_rare_weekend(runs: pd.DataFrame) -> pd.Series:
+    """Christmas to New Year, and a holiday on the weekend itself, come in the same form only every few years."""
+    at_years_end = (runs["weekend_of_year"] + 10) % 365 < 13
+    return at_years_end | (runs[[f"holiday_on_day_{day}" for day in range(3)]] == 1).any(axis=1)
+
+
 def doubts(runs: pd.DataFrame) -> pd.DataFrame:
     """What may widen a step's range."""
     size = (
@@ -227,7 +243,7 @@ def doubts(runs: pd.DataFrame) -> pd.DataFrame:
         "log_week": runs["log_week"],
         "has_days": runs["second_day_share"].notna(),
         "has_holidays": holidays > 0,
-        "is_year_end": (runs["weekend_of_year"] + 14) % 365 < 21,
+        "is_rare_weekend": is_rare_weekend(runs),
         "days_left": runs["days_left"].fillna(runs["weekend_days"] + 4),
         "log_weeks_ahead": runs.get("log_weeks_ahead", 0),
         "legs_so_far": runs["legs_so_far"].fillna(0),

@@ -24,7 +24,7 @@ _PREVIEWS_PENALTY, _USUAL_PREVIEWS_ERROR, _REWEIGHINGS = 6, 0.2, 2
 _SUMMER_DAYS = (160, 230)
 _LARGEST_GAP = 1.0
 """Marquee's forecast counts only this far (a log) from what a signal says: beyond, it has mistaken the film."""
-_RELEASE_WEEK = 7
+RELEASE_WEEK = 7
 _PRIOR_FILMS = 40
 _PENALTY_ON_EFFECT, _LEAST_EVIDENCE, _LARGEST_ERROR_LEARNT = 10, 2, 2
 
@@ -123,7 +123,7 @@ class Tracking:
 
 
 def _tracking_cases(films: pd.DataFrame) -> pd.Series:
-    near = (films["days_before"] <= _RELEASE_WEEK).map({True: "release week", False: "earlier"})
+    near = (films["days_before"] <= RELEASE_WEEK).map({True: "release week", False: "earlier"})
     return near + has_count(films).map({True: ", counted", False: ", uncounted"})
 
 

@@ -19,6 +19,8 @@ COUNTED = [
     "wide",
 ]
 _UNCOUNTED = [name for name in COUNTED if name not in GROUPS["theaters"].columns]
+_RISING = {*GROUPS["theaters"].columns, *GROUPS["budget"].columns}
+"""More of these never lowers a forecast."""
 _ANCHOR = 0.7
 """The share of `usual_at_width`, the first input, that is taken as given."""
 _HALF_LIFE_YEARS = 6
@@ -33,9 +35,17 @@ def case_name(wide: bool, counted: bool) -> str:
     return f"{'wide' if wide else 'limited'}, theaters {'known' if counted else 'unknown'}"
 
 
+def share_of_wide(features: pd.DataFrame) -> pd.Series:
+    """How far each row is the wide model's to forecast; null where its scale is not known.
+
+    Near the threshold both models have a share, so that one more theater makes no jump.
+    """
+    return features["wideness"].fillna(features["wide"])
+
+
 def cases(features: pd.DataFrame, wide: bool) -> list[tuple[str, np.ndarray]]:
     """The model for each row that may open on this scale: its name, and the rows' positions."""
-    possible = (features["wide"] != float(not wide)).to_numpy()
+    possible = (share_of_wide(features) != float(not wide)).to_numpy()
     counted = has_count(features).to_numpy()
     found = [
         (case_name(wide, with_count), np.flatnonzero(possible & (counted == with_count)))
@@ -66,20 +76,31 @@ class Sizer:
         }
         models, own_inputs = {}, own_columns(features)
         for wide, (counted, films) in product((True, False), lent.items()):
-            own = films["wide"] == wide
+            own = (share_of_wide(films) if counted else films["wide"]) != float(not wide)
             rows = (
                 films[own]
                 if own.sum() >= _ENOUGH_ALONE
                 else films.assign(weight=films["weight"].where(own, films["weight"] / 2))
             )
+            rows = rows if wide else _without_sources(rows)
             rows = rows.tail(_MOST_WIDE if wide else _MOST_LIMITED)
             steps = int(np.clip(len(rows) // 4, rounds // 5, rounds if wide else rounds // 3))
+            columns = _columns(counted, own_inputs)
+            if counted and own.sum() >= _ENOUGH_ALONE:
+                rows = rows.assign(wide=float(wide))
             models[case_name(wide, counted)] = Blend.fit(
-                *_training(rows, _columns(counted, own_inputs), "size"), steps, _ANCHOR * counted
+                *_training(rows, columns, "size"),
+                steps,
+                _ANCHOR * counted,
+                [name in _RISING for name in columns],
             )
-        recent = without_facts_of_wide_films_alone(lent[False].tail(2 * _MOST_LIMITED))
+        recent = without_facts_of_wide_films_alone(_without_sources(lent[False].tail(2 * _MOST_LIMITED)))
         scale = _training(recent, _columns(False, own_inputs)[:-1], "wide", gaps_weight=1)
-        return cls(models, Trees.fit(*scale, rounds // 3, objective="binary", learning_rate=0.1), own_inputs)
+        rising = [int(name in _RISING) for name in _columns(False, own_inputs)[:-1]]
+        goes_wide = Trees.fit(
+            *scale, rounds // 3, objective="binary", learning_rate=0.1, monotone_constraints=rising
+        )
+        return cls(models, goes_wide, own_inputs)
 
     def predict(self, features: pd.DataFrame, wide: bool) -> np.ndarray:
         """Each row's size on this scale; null where the row is known to have the other."""
@@ -110,6 +131,11 @@ class Sizer:
 def _columns(counted: bool, own_inputs: list[str]) -> list[str]:
     """`wide` comes last."""
     return [*(COUNTED if counted else _UNCOUNTED)[:-1], *own_inputs, "wide"]
+
+
+def _without_sources(films: pd.DataFrame) -> pd.DataFrame:
+    """Lists tell a film's source mostly if it opened wide."""
+    return films.assign(**dict.fromkeys(GROUPS["source"].columns, 0.0))
 
 
 def _weighed(films: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """A trained forecaster as plain data: it forecasts, explains and stores itself, without importing scikit-learn."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from marquee.errors import MarqueeError
 from marquee.features.groups import GROUPS
-from marquee.models.calibration import Calibration
+from marquee.models.attention import by_kind_of_count
+from marquee.models.calibration import RIVALS, Calibration
 from marquee.models.quantiles import QUANTILES, RANGE, Question, as_share, mixed
-from marquee.models.sizing import COUNTED, Sizer, cases
+from marquee.models.scale import Odds, ScaleByViews
+from marquee.models.sizing import COUNTED, Sizer, cases, share_of_wide
 
 WIDE_FROM = 0.5
 IF_WIDE = ["if_wide", "if_wide_low", "if_wide_high"]
@@ -36,6 +38,9 @@ class Trained:
     inputs: list[str]
     sizer: Sizer
     calibrations: dict[str, Calibration]
+    odds: Odds = field(default_factory=Odds)
+    scale_by_views: dict[str, ScaleByViews] = field(default_factory=dict)
+    """By kind of count."""
 
     @staticmethod
     def from_json(stored: bytes) -> "Trained":
@@ -55,23 +60,42 @@ class Trained:
         return self.distribution(X).answer(Question(as_share(level)), X.index)
 
     def distribution(self, X: pd.DataFrame) -> Openings:
-        chance, levels = self.sizer.chance_wide(X), X[["level"]].to_numpy()
+        chance, levels = self.chance_wide(X), X[["level"]].to_numpy()
         wide, limited = (self._outcomes(X, scale) + levels for scale in (True, False))
-        return Openings(mixed(wide, limited, chance), wide, chance)
+        share = X[["wideness"]].to_numpy()
+        outcomes = np.where(
+            (share > 0) & (share < 1), share * wide + (1 - share) * limited, mixed(wide, limited, chance)
+        )
+        return Openings(
+            outcomes,
+            np.where((chance == 1)[:, None], outcomes, np.where((chance == 0)[:, None], np.nan, wide)),
+            chance,
+        )
+
+    def chance_wide(self, X: pd.DataFrame) -> np.ndarray:
+        chances = self.sizer.chance_wide(X)
+        chances = np.where(X["wide"].isna(), self.odds.update(chances), chances)
+        for kind, rows in by_kind_of_count(X).items():
+            if kind in self.scale_by_views:
+                chances[rows] = self.scale_by_views[kind].update(X.iloc[rows], chances[rows])
+        return chances
 
     def contributions(self, X: pd.DataFrame) -> pd.DataFrame:
         """What each feature group adds to the log of the forecast, against the average film of its scale."""
-        likelier = X.assign(wide=(self.sizer.chance_wide(X) >= WIDE_FROM).astype(float))
-        parts = self.sizer.contributions(likelier, True) + self.sizer.contributions(likelier, False)
-        groups = pd.DataFrame(
-            {name: parts.filter(list(group.columns)).sum(axis=1) for name, group in GROUPS.items()}
-        )
+        likelier = X.assign(wide=(self.chance_wide(X) >= WIDE_FROM).astype(float))
+        groups = pd.DataFrame(0.0, X.index, [*GROUPS, RIVALS])
         for wide in (True, False):
-            guesses = self.sizer.predict(likelier, wide)
+            parts, guesses = self.sizer.contributions(likelier, wide), self.sizer.predict(likelier, wide)
+            own = pd.DataFrame(
+                {name: parts.filter(list(group.columns)).sum(axis=1) for name, group in GROUPS.items()}
+            )
+            own[RIVALS] = 0.0
             for name, rows in cases(likelier, wide):
-                groups.loc[X.index[rows], "pageviews"] = self.calibrations[name].shift(
-                    X.iloc[rows], guesses[rows]
+                shifts = pd.DataFrame(
+                    self.calibrations[name].shifts(X.iloc[rows], guesses[rows]), X.index[rows]
                 )
+                own.loc[shifts.index, shifts.columns] += shifts
+            groups += own.mul(share_of_wide(likelier) if wide else 1 - share_of_wide(likelier), axis=0)
         return groups
 
     def _outcomes(self, X: pd.DataFrame, wide: bool) -> np.ndarray:

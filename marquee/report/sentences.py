@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from marquee.amounts import say_amount
+from marquee.models.trained import WIDE_FROM
 from marquee.tables.forecasts import DAY_NAMES
 
 
-def forecast_in_words(film: pd.Series, share: float = 0.8) -> Iterator[str]:
+def forecast_in_words(film: pd.Series, share: float = 0.8, above: str | None = None) -> Iterator[str]:
     """`film` is a row as `Marquee.forecast` gives it."""
 
     def amount(name: str) -> str:
@@ -29,6 +30,8 @@ def forecast_in_words(film: pd.Series, share: float = 0.8) -> Iterator[str]:
     if pd.isna(film["forecast"]):
         return
     yield f"Forecast as of {film['as_of']:%F}: {with_range('forecast', 'low', 'high')}."
+    if above:
+        yield f"The chance of more than {above} is {film['chance_above']:.0%}."
     if pd.notna(film["used"]):
         yield f"It rests on: {film['used']}."
     if 0 < film["chance_wide"] < 1:
@@ -41,6 +44,15 @@ def forecast_in_words(film: pd.Series, share: float = 0.8) -> Iterator[str]:
         yield f"Over the {film['long_weekend_days']:.0f} days of the holiday weekend: {amount('long_weekend')}."
     if pd.notna(film["total"]):
         yield f"Final total: {with_range('total', 'total_low', 'total_high')}."
+
+
+def base_in_words(film: pd.Series) -> str:
+    if film["stage"] not in ("pre_release", "previews"):
+        start = "what usually follows such takings"
+    else:
+        scale = "wide" if film["chance_wide"] >= WIDE_FROM else "limited"
+        start = f"a {scale} release in {film['market']} before the facts below"
+    return f"Drivers, from {say_amount(film['base'], film['unit'])}: {start}"
 
 
 def _article(share: float) -> str:

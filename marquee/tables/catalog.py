@@ -53,6 +53,11 @@ _WEEKEND = (
     c.SOURCE,
 )
 
+_LINEAGE = (
+    Column("universe", "text", "The shared universe that its franchise is part of"),
+    Column("last_part_on", "date", "The premiere of the last earlier record of its series"),
+)
+
 OPENINGS = Table(
     "openings",
     "One release, merged from every dump, before it is matched to an article.",
@@ -156,7 +161,7 @@ ARTICLES = Table(
 FILMS = Table(
     "films",
     "One film, with its credits and the facts that can be known before release.",
-    FILM_COLUMNS,
+    (*FILM_COLUMNS, *_LINEAGE),
     key=("film_id",),
     when_empty=TMDB_FILMS.when_empty,
 )
@@ -182,6 +187,7 @@ RELEASED_FILMS = Table(
     "One film that has opened somewhere, filed under the year in which it first did.",
     (
         *(column for column in FILM_COLUMNS if column.name != "overview"),
+        *_LINEAGE,
         Column("first_release_year", "integer", "Year of its earliest release in any market"),
     ),
     key=("film_id",),

@@ -35,6 +35,9 @@ GENRES = Column("genres", "text", "Genres, joined by |")
 RATING = Column("rating", "text", "Age rating")
 DIRECTOR = Column("director", "text", "Directors, joined by |")
 CAST = Column("cast", "text", "Cast in billing order, joined by |")
+BASED_ON = Column(
+    "based_on", "text", "What it was made from, such as a comic, a game, a book or another film"
+)
 COUNTRIES = Column("countries", "text", "Producing countries, joined by |")
 FILM_FACTS = (BUDGET, GENRES, RATING, DIRECTOR, CAST)
 

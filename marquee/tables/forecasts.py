@@ -34,6 +34,7 @@ _ERRORS = (
     Column("log_rmse", "number", "Root mean square of log(forecast / actual)"),
     Column("bias", "number", "Median of forecast / actual, less 1"),
     Column("coverage", "number", "Share of actuals inside the 80% range"),
+    Column("share_missed", "number", "All the absolute errors together, over all the actuals"),
 )
 _NO_CHARTS = "A market needs eight weekends of charts in boxoffice/MARKET/, and a backtest a further year."
 _NO_HISTORY = "A market needs over 40 openings in boxoffice/MARKET/, and a backtest a further year."
@@ -113,6 +114,13 @@ BACKTEST_SUMMARY = Table(
         ),
         Column("model", "text", "marquee, a baseline or a professional", required=True),
         *_ERRORS,
+        Column("if_wide_error", "number", "Median absolute percentage error of if_wide, for wide releases"),
+        Column("if_wide_coverage", "number", "Share of their actuals inside its range"),
+        Column(
+            "called_wide",
+            "number",
+            "Films given at least an even chance of opening wide: false calls, if limited",
+        ),
     ),
     when_empty=_NO_HISTORY,
 )
@@ -229,6 +237,9 @@ FORECAST_COLUMNS = (
     Column("charts_date", "date", "The day on which the last chart used became known"),
     _VERSION,
     *_IF_WIDE,
+    Column(
+        "base", "number", "What the drivers start from. They lead to if_wide, if wide is the likelier scale."
+    ),
     *_OF_A_WEEKEND,
 )
 _LEDGERS_OWN = (

@@ -116,6 +116,7 @@ FILM_COLUMNS = (
     c.COUNTRIES,
     c.DISTRIBUTOR,
     Column("overview", "text", "The synopsis"),
+    c.BASED_ON,
     c.SOURCE,
 )
 TMDB_FILMS = Table(
@@ -135,13 +136,14 @@ ARCHIVE_FILMS = Table(
 )
 BUDGET_LIST = Table(
     "budget_list",
-    "One film of The Numbers' budget list. Hits are listed more often, so forecasts take only its franchise.",
+    "One film of The Numbers' budget list. Hits are listed more often, so forecasts take only its lineage.",
     (
         c.TITLE,
         Column("premiere", "date", "First release anywhere"),
         c.BUDGET,
         Column("series", "text", "The franchise, which a first film has only because sequels came"),
-        Column("based_on", "text", "What it was made from"),
+        Column("universe", "text", "The larger franchise that that one is part of"),
+        c.BASED_ON,
         Column("companies", "text", "Production companies, joined by |"),
         c.SOURCE,
     ),
@@ -212,6 +214,12 @@ CALENDAR_COLUMNS = (
 ANALYSTS_COLUMNS = (
     Column("previews", "number", "Takings of the previews", minimum=0),
     Column("tracking", "number", "Someone else's forecast of the opening", minimum=0),
+    Column("sequel_to", "text", "The title of the film that it follows, or none"),
+    Column("series", "text", "Its franchise, or none"),
+    c.BASED_ON,
+    Column("kind", "text", "concert, anime, faith, event, re-release or feature"),
+    Column("runtime", "number", "Minutes", minimum=0),
+    Column("companies", "text", "Production companies, joined by |"),
 )
 """What only a user's calendar tells."""
 LISTED_CALENDAR = Table(

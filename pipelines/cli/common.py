@@ -23,6 +23,15 @@ format_option = click.option(
 )
 
 
+level_option = click.option(
+    "--level",
+    type=float,
+    default=80,
+    show_default=True,
+    help="The per cent of outcomes that ranges should hold.",
+)
+
+
 class Day(click.ParamType):
     """A date in any spelling that input files may use."""
 

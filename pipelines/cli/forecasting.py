@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marquee.storage.home import Settings
-from pipelines.cli.common import Day, current_settings, format_option, note, print_rows
+from pipelines.cli.common import Day, current_settings, format_option, level_option, note, print_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,11 +30,18 @@ _AT_A_GLANCE = [
     "forecast",
     "low",
     "high",
+    "chance_above",
+    "chance_wide",
+    "if_wide",
     "total",
     "used",
     "difference",
     "change",
     "matched",
+]
+_OTHER_FACTS = [
+    *("scale", "distributor", "genres", "rating", "runtime", "director", "companies"),
+    *("sequel-to", "franchise", "based-on", "kind", "previews", "tracking"),
 ]
 
 
@@ -57,6 +64,10 @@ def _forecast_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in [
         format_option,
         click.option(
+            "--above", metavar="AMOUNT", help="Add the chance of taking more than this, such as 50m."
+        ),
+        level_option,
+        click.option(
             "--days-ahead", type=int, metavar="N", help="Use what was known N days before each release."
         ),
         click.option("--as-of", type=Day(), help="Use what was known on this day.  [default: today]"),
@@ -72,6 +83,15 @@ def _forecast_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
+@click.option("--wide", "wide_only", is_flag=True, help="Only films that are likely to open wide.")
+@click.option(
+    "--next",
+    "--days",
+    "within_days",
+    type=int,
+    metavar="DAYS",
+    help="Only films that open within so many days.",
+)
 @_forecast_options
 def forecast(output_format: str, **options: Any) -> None:
     """Forecast a calendar's films, or the catalog's next 90 days."""
@@ -86,10 +106,11 @@ def forecast(output_format: str, **options: Any) -> None:
 def explain(title: str, output_format: str, **options: Any) -> None:
     """Show one film's forecast, drivers and comparable films."""
     settings = current_settings(reading=True, tells_chart_age=True)
-    from marquee.report.rows import amounts_in_words, format_rows
-    from marquee.report.sentences import forecast_in_words
-
     explanation = open_home(settings).explain(title, **options)
+    from marquee.models.quantiles import as_share
+    from marquee.report.rows import amounts_in_words, format_rows
+    from marquee.report.sentences import base_in_words, forecast_in_words
+
     film, row = explanation.forecast, explanation.forecast.to_frame().T.infer_objects()
     if output_format == "csv":
         print_rows(row, output_format, settings)
@@ -108,11 +129,9 @@ def explain(title: str, output_format: str, **options: Any) -> None:
             )
         )
     else:
-        click.echo("\n".join(forecast_in_words(film)))
+        click.echo("\n".join(forecast_in_words(film, as_share(options["level"]), options["above"])))
         if len(explanation.drivers):
-            is_out = film["stage"] not in ("pre_release", "previews")
-            base = "what usually follows such takings" if is_out else "an average film of its scale"
-            click.echo(f"\nDrivers, against {base}")
+            click.echo(f"\n{base_in_words(film)}")
         for driver, effect in explanation.drivers.to_numpy():
             click.echo(f"  {effect:+6.0%}  {driver}")
         comparables = amounts_in_words(explanation.comparables, ["opening_gross"]).drop(
@@ -121,16 +140,23 @@ def explain(title: str, output_format: str, **options: Any) -> None:
         click.echo(f"\nComparable films\n{format_rows(comparables, 'table')}")
 
 
+def _fact_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name in reversed(_OTHER_FACTS):
+        command = click.option(f"--{name}", metavar="VALUE", help="As in a calendar.")(command)
+    return command
+
+
 @click.command("what-if")
 @click.argument("title")
 @click.option("--date", "--release-date", "release_date", type=Day(), help="Open on this day instead.")
 @click.option("--between", type=Day(), nargs=2, help="Rank every weekend from one day to another.")
 @click.option("--theaters", metavar="N", help="Open in this many theaters.")
+@_fact_options
 @click.option("--budget", metavar="AMOUNT", help="In US dollars, such as 80m.")
 @click.option("--cast", metavar="NAMES", help="In billing order, parted by commas.")
 @_forecast_options
 def what_if(title: str, output_format: str, release_date: date | None, **options: Any) -> None:
-    """Change a film's date, theaters, budget or cast, and show the difference."""
+    """Change any fact of a film, and show the difference for it and its rivals."""
     settings = current_settings(reading=True, tells_chart_age=True)
 
     print_forecasts(
@@ -152,9 +178,13 @@ def print_forecasts(rows: "pd.DataFrame", output_format: str, settings: Settings
         from marquee.report.rows import amounts_in_words
 
         needless = ["week"] * bool((rows["week"] == 1).all()) + ["used"] * bool(rows["used"].isna().all())
-        rows = amounts_in_words(rows, ["forecast", "low", "high", "total", "difference"]).drop(
-            columns=needless
-        )
+        is_open = rows["chance_wide"].between(0, 1, inclusive="neither")
+        needless += ["chance_wide", "if_wide"] * (not is_open.any())
+        rows = rows.assign(if_wide=rows["if_wide"].where(is_open))
+        amounts = ["forecast", "low", "high", "if_wide", "total", "difference"]
+        rows = amounts_in_words(rows, amounts).drop(columns=needless)
+        for name in rows.columns.intersection(["chance_wide", "chance_above"]):
+            rows[name] = rows[name].map("{:.0%}".format, na_action="ignore").astype("str")
         rows = rows.filter([*_AT_A_GLANCE, "stale", "replay"])
         if "change" in rows:
             rows["change"] = rows["change"].map("{:+.1%}".format)

@@ -23,20 +23,22 @@ _file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=Fa
 )
 @format_option
 def greenlight(file: Path, market: str | None, model: str, output_format: str) -> None:
-    """Chances of each revenue class for films not yet made.
+    """For films not yet made: the chance of each revenue class, and in the US the opening and the total.
 
     FILE has title and cast, and may have director, genres, release_date or year, market, parent_film,
-    followers, awards and release_areas. Give a row to each cast, genre or date that you want to compare.
+    followers, awards and release_areas; for the US, also budget and a calendar's other columns.
+    Give a row to each cast, genre or date that you want to compare.
     The title is an input too, so tell the rows apart in a scenario column.
     """
-    from marquee.sources.files.code_pages import home_code_pages
+    from marquee.report import greenlight as projects
+    from marquee.report.rows import amounts_in_words
     from marquee.storage.store import Store
-    from marquee.studies.stacking import predictions
 
     settings = current_settings(reading=True)
-    store = Store(settings.home)
-    projects = predictions.read_projects(file, home_code_pages(store))
-    rows = predictions.greenlight(store, projects, market, model)
+    rows = projects.greenlight(Store(settings.home), file, market, model)
+    if output_format == "table" and "forecast" in rows:
+        amounts = ["forecast", "low", "high", "if_wide", "total", "total_low", "total_high"]
+        rows = amounts_in_words(rows, amounts).drop(columns=["if_wide_low", "if_wide_high", "unit"])
     print_rows(rows, output_format, settings)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pipelines.cli.common import Day, current_settings, format_option, note, print_rows
+from pipelines.cli.common import Day, current_settings, format_option, level_option, note, print_rows
 from pipelines.cli.forecasting import open_home
 
 _ROWS_SHOWN = 20
@@ -26,6 +26,7 @@ _ROWS_SHOWN = 20
     type=click.IntRange(1),
     help=f"Films of each market.  [default: {_ROWS_SHOWN} in a table, else all]",
 )
+@level_option
 @format_option
 def weekend(day: date | None, top: int | None, output_format: str, **options: Any) -> None:
     """Forecast a weekend's chart, new films and holdovers together."""

@@ -63,7 +63,10 @@ def with_another_future(history, day):
 def test_features_and_comparables_ignore_the_future(days):
     day = pd.Timestamp("2022-06-01") + days * DAY
     worlds = [small_history(), with_another_future(small_history(), day)]
-    ours, theirs = (build_features(upcoming(day), world).assign(chance_wide=1.0) for world in worlds)
+    ours, theirs = (
+        build_features(upcoming(day), world).assign(chance_wide=1.0, forecast=2e7, if_wide=2e7)
+        for world in worlds
+    )
     pd.testing.assert_frame_equal(ours[COLUMNS], theirs[COLUMNS], check_exact=True)
     pd.testing.assert_frame_equal(*(comparable_films(ours, world) for world in worlds))
     # The same change does show two weeks later.
@@ -122,7 +125,7 @@ def attention(counts):
             {
                 "language": "en",
                 "article": "A",
-                "release_date": pd.Timestamp("2020-03-08"),
+                "views_due": pd.Timestamp("2020-03-08"),
                 "as_of": pd.Timestamp("2020-03-01"),
             }
         ]

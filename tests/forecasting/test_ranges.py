@@ -49,7 +49,7 @@ def test_a_stored_forecaster_forecasts_the_same():
     rows = small_features()
     model = Forecaster(rounds=30).fit(rows, rows["actual"])
     stored = Trained.from_json(model.by_market_["US"].trained_.to_json())
-    assert stored.predict_range(rows).equals(model.predict_range(rows))
+    assert stored.predict_range(rows).equals(model.by_market_["US"].trained_.predict_range(rows))
 
 
 def test_facts_that_only_wide_films_were_given_do_not_make_a_film_wide():

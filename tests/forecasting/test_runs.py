@@ -1,5 +1,6 @@
 """Runs: who is in play, what is known of them, their outcomes, and the models of them."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -8,14 +9,16 @@ import pytest
 
 from marquee.evaluation.run_backtest import backtest_runs
 from marquee.features.runs.build import RUN_GROUPS
+from marquee.features.runs.film import TRAITS
 from marquee.features.special_days import calendar_terms, names_on
 from marquee.features.takings import Takings
-from marquee.features.targets import final_totals
+from marquee.features.targets import final_totals, weekend_outcomes
 from marquee.forecasting.days import split_by_day
 from marquee.forecasting.run_training import train_run_forecaster
 from marquee.frames import DAY, WEEK
 from marquee.models.quantiles import Question
 from marquee.models.run_forecaster import RunForecaster
+from marquee.models.run_learning import learn
 from marquee.tables.forecasts import RUN_BACKTEST, RUN_FORECASTER
 from marquee.tables.raw import CHART_ROWS
 from tests.helpers import rows_of
@@ -194,3 +197,47 @@ def test_a_count_that_is_not_known_is_forecast_and_an_estimate_stands(model):
     assert (found["theaters"] / runs["actual_theaters"] - 1).abs().median() < 0.12
     assert not found["theaters_known"].any()
     assert set(model.coming(runs.assign(estimate=5e6), Question())["forecast"]) == {5e6}
+
+
+def test_sundays_estimates_are_neither_the_whole_chart_nor_an_outcome():
+    rows = chart_of(("Top", [900] * 12))
+    is_last = rows["date"] == rows["date"].max()
+    history = history_of(rows.assign(estimated=is_last)[~is_last | (rows["title"] != "Filler 0")])
+    playing = in_play(history, "2023-03-27")
+    assert (playing["Top"], playing["Filler 0"]) == ("03-31", "03-24")
+    assert (
+        weekend_outcomes(history.releases.assign(weekend=rows["date"].max()), history)["actual"].isna().all()
+    )
+
+
+@pytest.mark.slow
+def test_an_unopened_films_later_weekends_are_about_as_sure_as_its_opening(model):
+    runs = seen("unopened", *pd.date_range("2023-03-03", periods=4, freq="W-FRI"))
+    runs = model.coming(
+        runs.assign(forecast=runs["actual"], low=runs["actual"] / 2, high=runs["actual"] * 2), Question()
+    )
+    later = model.later(runs.assign(weeks_ahead=4), Question())
+    assert (later["high"] / later["forecast"]).between(1.9, 3.5).all()
+
+
+@pytest.mark.slow
+def test_a_midweek_opener_is_forecast_from_each_of_its_days():
+    rows = run_charts()
+    first = rows.query("kind == 'daily' and age == 1")
+    # Every film now opens on Wednesday, with a good day and then a poor one.
+    early = [
+        first.assign(date=first["date"] - days * DAY, gross=first["gross"] * share)
+        for days, share in [(2, 0.8), (1, 0.3)]
+    ]
+    rows = pd.concat([*early, rows], ignore_index=True).query("kind == 'daily'").sort_values("date")
+    rows = rows.assign(
+        age=rows.groupby("title").cumcount() + 1.0, to_date=rows.groupby("title")["gross"].cumsum()
+    )
+    history = history_of(rows)
+    traits = history.releases[["market", "release_id", "release_date"]].assign(**dict.fromkeys(TRAITS, 0.0))
+    past = replace(past_runs(), history=history, features=traits)
+    examples = {stage: past.examples("US", past.weekends("US"), stage) for stage in ("midweek", "unopened")}
+    found = learn(examples, pd.Timestamp("2022-12-31")).coming(examples["midweek"].query("weekend >= '2023'"))
+    errors = (found["forecast"] / found["actual"] - 1).groupby(found["as_of"].dt.day_name()).median()
+    assert errors.abs().lt(0.1).to_dict() == {"Friday": True, "Thursday": True}
+    assert found["theaters_known"].all() and (found["in_hand"] > 0).all()

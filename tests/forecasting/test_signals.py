@@ -86,7 +86,9 @@ def updated(signal, value, day, market="US"):
     film = small_features().query("days_ahead == 1 and wide == 1").tail(1)
     film = film.assign(market=market, signals_as_of=pd.Timestamp(day), release_date=pd.Timestamp(day))
     prior = np.log(30e6) + 0.5 * NORMAL_SCORES[None]
-    signals = pd.DataFrame({"signal": signal, "value": value, "known_on": film["release_date"]}, film.index)
+    signals = pd.DataFrame(
+        {"signal": signal, "value": value, "known_on": film["release_date"], "is_typed": False}, film.index
+    )
     found = apply_signals(film, Openings(prior, prior, np.ones(1)), signals, SIGNAL_MODELS.empty())
     return np.exp(np.median(found.openings.outcomes)), found.unused
 

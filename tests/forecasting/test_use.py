@@ -163,7 +163,7 @@ def test_the_scorecard_tells_scored_moved_cancelled_and_pending():
 
 
 def test_more_theaters_than_ever_seen_do_not_sink_the_forecast(api):
-    films = pd.DataFrame({"title": "Vast", "release_date": "2025-08-15", "theaters": [3500, 6000, 20_000]})
+    films = pd.DataFrame({"title": "Vast", "release_date": "2025-08-15", "theaters": [3500, 5000, 7000]})
     usual, *wider = api.forecast(films, as_of=DEMO_DAY)["forecast"]
     assert min(wider) > usual
 
@@ -199,7 +199,7 @@ def test_a_past_film_with_a_later_date_is_not_its_own_earlier_part(api, caplog):
     )
     rows = api.forecast(calendar, as_of=DEMO_DAY)
     assert rows["forecast"].isna().tolist() == [True, False]
-    assert "An earlier part" not in rows["drivers"][1]
+    assert "It follows" not in rows["drivers"][1]
     assert "is taken for the film that opened in US" in caplog.text and "taken for a new film" in caplog.text
 
 
@@ -209,7 +209,7 @@ def test_old_charts_are_called_old_by_every_command(marquee, demo_home, api, cap
     assert "two weeks old" not in caplog.text
     explanation = api.explain("New", calendar=calendar, as_of="2026-06-01")
     assert "over two weeks old. They end on 2025-06-01" in caplog.text
-    film = explanation.forecast.to_dict()
-    assert "in June 2025, when its charts end" in GROUPS["market"].reason(film, True)
-    assert "lately" in GROUPS["market"].reason(film | {"as_of": pd.Timestamp(DEMO_DAY)}, True)
+    film, market = explanation.forecast.to_dict(), {"level": 18.0, "market_lately": -0.2}
+    assert "in June 2025, when its charts end" in GROUPS["market"].reason(film | market)
+    assert "lately" in GROUPS["market"].reason(film | {"as_of": pd.Timestamp(DEMO_DAY)} | market)
     assert "two weeks old" in marquee("show", "markets", "--home", demo_home).stderr

@@ -9,11 +9,13 @@ from marquee.features.groups import (
     distributor,
     franchise,
     genre,
+    kind,
     market,
     oscars,
     pageviews,
     people,
     season,
+    source,
     theaters,
 )
 
@@ -24,7 +26,9 @@ GROUPS: dict[str, FeatureGroup] = {
         distributor.GROUP,
         budget.GROUP,
         genre.GROUP,
+        kind.GROUP,
         franchise.GROUP,
+        source.GROUP,
         people.GROUP,
         oscars.GROUP,
         companies.GROUP,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.features.decayed_means import DAYS_A_YEAR
-from marquee.features.group import FeatureGroup, Film, has, strength
+from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
 from marquee.frames import DAY
 from marquee.sources.files.calendar import DEFAULT_MARKET
@@ -32,10 +32,11 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return features
 
 
-def _reason(film: Film, helps: bool) -> str:
-    if not (has(film, "us_size") or has(film, "abroad_size")):
-        return "No opening abroad to go on"
-    return f"A {strength(helps)} opening {'in the US' if has(film, 'us_size') else 'abroad'}"
+def _reason(film: Film) -> str | None:
+    where, surprise = ("in the US", "us_surprise") if has(film, "us_size") else ("abroad", "abroad_surprise")
+    if has(film, surprise):
+        return f"It opened {where} to {np.exp(film[surprise]):.1f} times what films of its width did"
+    return f"It has opened {where}" if has(film, "us_size") or has(film, "abroad_size") else None
 
 
 GROUP = FeatureGroup(

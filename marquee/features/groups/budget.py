@@ -23,12 +23,8 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return pd.DataFrame(features)
 
 
-def _reason(film: Film, helps: bool) -> str:
-    return (
-        f"A budget of {say_amount(film['budget'], 'USD')}"
-        if has(film, "log_budget")
-        else "The budget is not known"
-    )
+def _reason(film: Film) -> str | None:
+    return f"A budget of {say_amount(film['budget'], 'USD')}" if has(film, "log_budget") else None
 
 
 GROUP = FeatureGroup(

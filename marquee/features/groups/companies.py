@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from marquee.features.group import FeatureGroup, Film, has, strength
+from marquee.features.group import FeatureGroup, Film, about, first_of, has
 from marquee.features.known import Known
 from marquee.features.track_records import first_names
 
@@ -26,12 +26,11 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return pd.DataFrame(features)
 
 
-def _reason(film: Film, helps: bool) -> str:
-    return (
-        f"The producers' {strength(helps)} record"
-        if has(film, "company_stardom")
-        else "No producers' record to go on"
-    )
+def _reason(film: Film) -> str | None:
+    if not has(film, "company_wide_size"):
+        return None
+    producers = first_of(film, "companies") + " and its partners" * ("|" in film["companies"])
+    return f"Recent wide films of {producers} opened to {about(film, 'company_wide_size')}"
 
 
 GROUP = FeatureGroup(

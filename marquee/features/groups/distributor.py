@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from marquee.features.group import FeatureGroup, Film, has, strength
+from marquee.features.group import FeatureGroup, Film, about, has
 from marquee.features.known import Known
 from marquee.features.track_records import by_column
 
@@ -34,10 +34,14 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return pd.DataFrame(features)
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "distributor_size"):
-        return "No distributor's record to go on"
-    return f"The {strength(helps)} record of {film['distributor']}"
+        return None
+    if film["distributor_wide_share"] > 0 and film["on_wide_scale"]:
+        return (
+            f"Recent wide releases of {film['distributor']} opened to {about(film, 'distributor_wide_size')}"
+        )
+    return f"Recent releases of {film['distributor']} opened to {about(film, 'distributor_size')}"
 
 
 GROUP = FeatureGroup(

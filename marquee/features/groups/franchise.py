@@ -4,37 +4,98 @@ import numpy as np
 import pandas as pd
 
 from marquee.amounts import say_amount
-from marquee.features.chart_age import are_old
+from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
-from marquee.features.sequels import has_part_number, series_keys
-from marquee.sources.titles import names_in
+from marquee.features.sequels import has_part_number, series_keys, title_beginnings
+from marquee.frames import DAY
+from marquee.sources.files.calendar import NO_FRANCHISE
+from marquee.sources.titles import names_in, title_keys
 
 _MODEST_RUN_SIZE = -3.0
 _FADING_YEARS = 10
+_SERIES, _TITLE, _BY = "series:", "title:", "with distributor:"
+_LONG_GAP_YEARS = 8
+_OF_THE_EARLIER_PART = {
+    "title": "title",
+    "opening": "opening_gross",
+    "unit": "unit",
+    "date": "release_date",
+    "id": "release_id",
+    "series": "series",
+    "stem": "stem",
+}
 
 
 def earlier_parts(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     """Of the ways to find earlier parts, the one that finds the latest. A film with none has no row."""
-    measures = ["notable", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
-    found = known.track_record(films, by=_franchises, measures=measures, half_life_years=3)
+    measures = ["notable", "notable_place", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
+    found = known.track_record(films, by=_franchises, claimed=_claims, measures=measures, half_life_years=3)
     return (
         found.dropna(subset="notable_last").sort_values("years_since", kind="stable").groupby(level=0).first()
     )
 
 
 def _franchises(films: pd.DataFrame) -> pd.Series:
-    """Its collection, its title's stem, and that stem's first word with each leading name."""
+    """What an earlier film is known by: its series, its title's stem, and its first word with each leading name."""
+    stems = films["stem"].str.replace(" ", "")
+    names = [series_keys(films["series"]), stems]
+    with_distributor = [_BY + each + films["distributor_key"] for each in names]
+    titles = _TITLE + title_keys(films["title"])
+    return pd.concat(
+        [
+            _SERIES + names[0],
+            *names,
+            *with_distributor,
+            _with_people(films),
+            titles,
+            titles + films["release_date"].dt.strftime("(%Y)"),
+        ]
+    )
+
+
+def _claims(films: pd.DataFrame) -> pd.Series:
+    """The franchises that a film may be a part of. A beginning that may be chance needs the same distributor too."""
+    # A namesake of the last two years is no earlier part: it may be the film itself.
+    beginnings = title_beginnings(films["title"].where(films["stem"].notna()))
+    stems, distributors = (
+        beginnings["stem"].str.replace(" ", ""),
+        films["distributor_key"].loc[beginnings.index],
+    )
+    claimed = stems.where(beginnings["is_sure"].to_numpy(), _BY + stems.array + distributors.array)
+    series, sequel_to = series_keys(films["series"]), _sequel_to(films)
+    guessed = pd.concat([_SERIES + series, series, claimed, _with_people(films)])
+    # What a calendar says is the last word.
+    is_told = sequel_to.notna() | (films["series"] == NO_FRANCHISE)
+    year = sequel_to.str.extract(r"(\(\d{4}\))\s*$", expand=False).fillna("")
+    told = _TITLE + title_keys(sequel_to.mask(sequel_to == NO_FRANCHISE)) + year
+    return pd.concat([told, guessed[~is_told.loc[guessed.index].to_numpy()]])
+
+
+def _sequel_to(films: pd.DataFrame) -> pd.Series:
+    return films["sequel_to"] if "sequel_to" in films else pd.Series(index=films.index, dtype="str")
+
+
+def _with_people(films: pd.DataFrame) -> pd.Series:
     first_word = films["stem"].str.replace(" .*", "", regex=True)
     people = pd.concat([names_in(films["cast"], 3), names_in(films["director"], 1)])
-    with_person = pd.Series(first_word.loc[people.index].array + people.array, people.index)
-    return pd.concat(["series:" + series_keys(films["series"]), "stem:" + films["stem"], with_person])
+    return pd.Series(first_word.loc[people.index].array + ":" + people.array, people.index)
 
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     parts = known.once(earlier_parts, films)
     pull = (parts["run_last"] - _MODEST_RUN_SIZE).clip(lower=0) * np.exp(
         -parts["years_since"] / _FADING_YEARS
+    )
+    is_original = (_sequel_to(films) == NO_FRANCHISE) | (films["series"] == NO_FRANCHISE)
+    # A record may know of a part that is older than the charts.
+    by_record = ((films["as_of"] - films["last_part_on"]) / DAY / DAYS_A_YEAR).where(lambda years: years > 0)
+    gap = parts["years_since"].reindex(films.index).fillna(by_record.mask(is_original))
+    earlier = known.openings_at(parts["notable_place_last"])
+    earlier["opening_gross"] = (
+        earlier["wide_gross"]
+        .where(earlier["wide_weekend"] + 4 * DAY <= films["as_of"].loc[earlier.index])
+        .fillna(earlier["opening_gross"])
     )
     features = {
         "franchise_last": parts["notable_last"],
@@ -47,19 +108,24 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
         # Zero rather than null: the ridge would take a film with no earlier part for an average sequel.
         "franchise_found": films.index.isin(parts.index).astype(float),
         "franchise_pull": pull.reindex(films.index).fillna(0),
-        "numbered_title": has_part_number(films["title"]).astype(float),
-        "subtitled_title": films["title"].str.contains(":| - ").astype(float),
+        "numbered_title": (
+            (has_part_number(films["title"]) | _sequel_to(films).notna()) & ~is_original
+        ).astype(float),
+        "franchise_gap": np.log1p(gap),
+        "franchise_revived": (gap > _LONG_GAP_YEARS).astype(float),
+        # For the reason and the comparables.
+        **{f"earlier_{name}": earlier[column] for name, column in _OF_THE_EARLIER_PART.items()},
     }
     return pd.DataFrame(features, films.index)
 
 
-def _reason(film: Film, helps: bool) -> str:
-    if not has(film, "franchise_last"):
-        return "No earlier part with a wide opening"
-    opening = say_amount(float(np.exp(film["franchise_last"] + film["level"])), film["unit"])
-    is_old = are_old(film["charts_date"], film["as_of"])
-    market = f"the market of {film['charts_date']:%Y}" if is_old else "today's market"
-    return f"An earlier part opened to about {opening} in {market}"
+def _reason(film: Film) -> str | None:
+    if has(film, "earlier_title"):
+        opening = say_amount(film["earlier_opening"], film["earlier_unit"])
+        return f"It follows {film['earlier_title']}, which opened to {opening} in {film['earlier_date']:%Y}"
+    if has(film, "franchise_gap"):
+        return f"It follows a film of {film['last_part_on']:%Y}, whose opening is not in the charts"
+    return "A sequel, though no earlier part is in the charts" if film["numbered_title"] else None
 
 
 GROUP = FeatureGroup(
@@ -74,8 +140,9 @@ GROUP = FeatureGroup(
         "franchise_parts": "Recent count of earlier parts",
         "franchise_found": "Whether there is an earlier part",
         "franchise_pull": "The last part's run beyond a modest one, fading with the years",
-        "numbered_title": "Whether the title has a sequel's number",
-        "subtitled_title": "Whether the title has a subtitle",
+        "numbered_title": "Whether the title has a sequel's number, or a calendar calls it one",
+        "franchise_gap": "Log of the years since the last part, also one that the charts lack",
+        "franchise_revived": "Whether those are over eight",
     },
     inputs=("title", "series"),
     build=_build,

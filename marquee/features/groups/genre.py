@@ -43,10 +43,10 @@ def _kind(films: pd.DataFrame) -> pd.Series:
     return first_two + films["rating"].fillna("")
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     facts = film["genres"].split("|")[:3] if has(film, "genres") else []
     facts += [f"rated {film['rating']}"] if has(film, "rating") else []
-    return f"Its kind ({', '.join(facts)})" if facts else "The genre is not known"
+    return f"Its genre ({', '.join(facts)})" if facts else None
 
 
 GROUP = FeatureGroup(

@@ -1,9 +1,11 @@
 """How the whole market has been doing."""
 
+import numpy as np
 import pandas as pd
 
+from marquee.amounts import say_amount
 from marquee.features.chart_age import are_old
-from marquee.features.group import FeatureGroup, Film
+from marquee.features.group import FeatureGroup, Film, about
 from marquee.features.known import Known
 from marquee.frames import DAY
 
@@ -25,11 +27,11 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return pd.DataFrame({"market_surprise": lately["wide_surprise"]})
 
 
-def _reason(film: Film, helps: bool) -> str:
-    if are_old(film["charts_date"], film["as_of"]):
-        month = f"{film['charts_date'] - DAY:%B %Y}"
-        return f"The market was {'strong' if helps else 'weak'} in {month}, when its charts end"
-    return f"The market has been {'strong' if helps else 'weak'} lately"
+def _reason(film: Film) -> str | None:
+    is_old = are_old(film["charts_date"], film["as_of"])
+    when = f"in {film['charts_date'] - DAY:%B %Y}, when its charts end," if is_old else "lately"
+    usual = say_amount(float(np.exp(film["level"])), film["unit"])
+    return f"The market {when} took {about(film, 'market_lately')} a weekend, against {usual} in a good one"
 
 
 GROUP = FeatureGroup(

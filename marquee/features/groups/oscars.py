@@ -20,9 +20,9 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return np.log1p(pd.DataFrame(counts, films.index, dtype=float))
 
 
-def _reason(film: Film, helps: bool) -> str:
-    nominated = film["cast_oscars"] > 0 or film["director_oscars"] > 0
-    return "Oscar nominees among the cast or director" if nominated else "No Oscar record"
+def _reason(film: Film) -> str | None:
+    who = [name for name in _NAMES_COUNTED if film[f"{name}_oscars"] > 0]
+    return f"Oscar nominations for its {' and '.join(who)}" if who else None
 
 
 GROUP = FeatureGroup(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from marquee.amounts import say_count
-from marquee.features.group import LITTLE_KNOWN, FeatureGroup, Film, has
+from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
 from marquee.frames import DAY
 
@@ -19,11 +19,7 @@ _COLLAPSE = np.log(10)
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     """`views_level` is the log of daily views in a window that ends `views_gap` days before release."""
     # Views answer to the date that was advertised, even in a forecast for another.
-    asked = (
-        films[["language", "article", "as_of"]]
-        .assign(release_date=films.get("views_due", films["release_date"]))
-        .dropna()
-    )
+    asked = films[["language", "article", "as_of"]].assign(release_date=films["views_due"]).dropna()
     found = pd.concat([_from_days(asked, known), _from_windows(asked, known)])
     found = found[found["end"] >= found["as_of"] - _OLDEST].dropna(subset="now")
     found = (
@@ -63,11 +59,11 @@ def _from_windows(asked: pd.DataFrame, known: Known) -> pd.DataFrame:
     return rows.assign(before=rows.groupby(["row", "method"])["now"].shift())
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "views_level"):
-        return LITTLE_KNOWN
-    views = say_count(np.expm1(film["views_level"]))
-    return f"{views} Wikipedia views a day, {'more' if helps else 'fewer'} than such films get"
+        return None
+    trend = f", {np.expm1(film['views_trend']):+.0%} on the month before" if has(film, "views_trend") else ""
+    return f"{say_count(np.expm1(film['views_level']))} Wikipedia views a day{trend}"
 
 
 GROUP = FeatureGroup(

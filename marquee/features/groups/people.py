@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from marquee.features.group import FeatureGroup, Film, has, strength
+from marquee.features.group import FeatureGroup, Film, about, first_of, has
 from marquee.features.known import Known
 from marquee.features.track_records import first_names
 
@@ -32,13 +32,24 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
         "director_run": director["run_last"],
         "director_surprise": director["wide_surprise"],
     }
-    return pd.DataFrame(features)
+    # For the reason alone.
+    sizes = {
+        name: known.track_record(
+            films, by=first_names(role, 1), measures=["wide_opening"], half_life_years=4, else_in_us=False
+        )["wide_opening"]
+        for name, role in [("lead_size", "cast"), ("director_size", "director")]
+    }
+    return pd.DataFrame(features | sizes)
 
 
-def _reason(film: Film, helps: bool) -> str:
-    if not (has(film, "cast") or has(film, "director")):
-        return "The cast is not known"
-    return f"The cast's and director's {strength(helps)} earlier openings"
+def _reason(film: Film) -> str | None:
+    records = [
+        f"{first_of(film, role)}'s recent wide films opened to {about(film, size)}"
+        for role, size in [("cast", "lead_size"), ("director", "director_size")]
+        if has(film, size)
+    ]
+    names = [first_of(film, role) for role in ("cast", "director") if has(film, role)]
+    return ", and ".join(records) or (f"No wide opening yet for {' or '.join(names)}" if names else None)
 
 
 GROUP = FeatureGroup(

@@ -44,11 +44,10 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return features
 
 
-def _reason(film: Film, helps: bool) -> str:
-    if film["days_early"] > 0 and not helps:
-        return "A mid-week start"
+def _reason(film: Film) -> str | None:
     holiday = film["holiday_before"] + film["holiday_during"] + film["holiday_after"] > 0
-    return f"A {'holiday ' * holiday}weekend in {film['weekend']:%B}"
+    start = f", after a start on {film['release_date']:%A}" if film["days_early"] > 0 else ""
+    return f"A {'holiday ' * holiday}weekend in {film['weekend']:%B}{start}"
 
 
 GROUP = FeatureGroup(

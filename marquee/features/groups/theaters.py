@@ -3,16 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from marquee.features.group import LITTLE_KNOWN, FeatureGroup, Film, has
+from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.groups.distributor import distributors_track_record
 from marquee.features.groups.franchise import earlier_parts
 from marquee.features.known import Known
+from marquee.frames import look_up
+
+_BETWEEN_SCALES = 4
+"""A release passes from limited to wide while its count grows so many times, around the market's threshold."""
 
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
+    wide_from = look_up(films["market"], known.markets.set_index("market")["wide_theaters"])
     features = {
         "usual_at_width": known.usual_at_width(films),
         "log_theaters": np.log(films["theaters"]),
+        "wideness": (0.5 + np.log(films["theaters"] / wide_from) / np.log(_BETWEEN_SCALES)).clip(0, 1),
         "width_beyond_distributor": films["width"]
         - known.once(distributors_track_record, films)["wide_width"],
         "width_beyond_franchise": films["width"] - known.once(earlier_parts, films)["wide_width_last"],
@@ -20,8 +26,8 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     return pd.DataFrame(features)
 
 
-def _reason(film: Film, helps: bool) -> str:
-    return f"Opens in {film['theaters']:,.0f} theaters" if has(film, "theaters") else LITTLE_KNOWN
+def _reason(film: Film) -> str | None:
+    return f"Opens in {film['theaters']:,.0f} theaters" if has(film, "theaters") else None
 
 
 GROUP = FeatureGroup(
@@ -29,6 +35,7 @@ GROUP = FeatureGroup(
     columns={
         "usual_at_width": "Size of recent openings of this width",
         "log_theaters": "Log of the theater count",
+        "wideness": "From 0 at half the count of a wide release to 1 at twice that count",
         "width": "Theaters as a share of the widest recent releases'",
         "width_beyond_distributor": "Width less the distributor's usual width",
         "width_beyond_franchise": "Width less the last part's",

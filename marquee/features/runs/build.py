@@ -46,7 +46,7 @@ def _figures(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
 
     # The weekend's days count only up to the first that is lacking.
     is_whole = np.cumsum(~is_in & has_opened & (days >= 0), axis=1) == 0
-    counted = is_in & is_whole & (days >= -2)
+    counted = is_in & is_whole
     latest = np.where(counted, np.arange(len(days)), -1).max(axis=1)
     in_weekend = counted & (days >= 0)
     has_begun, has_day = in_weekend.any(axis=1), latest >= 0
@@ -58,6 +58,12 @@ def _figures(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
         np.fmax.reduce(np.where(in_weekend, counts, np.nan), axis=1),
     )
     theaters = pd.Series(np.where(has_begun, seen_in, np.nan), runs.index).fillna(runs["theaters"])
+    # A film that opened midweek keeps about the count that it opened in.
+    theaters = theaters.fillna(
+        pd.Series(counts[np.arange(len(runs)), latest], runs.index).where(has_day & (week == 1))
+    )
+    weekdays, last_to_date = is_in & (days < 0), np.where(week == 1, 0, known.last_to_date())
+    weekdays_in = np.nansum(takings * weekdays, axis=1)
     figures = {
         "country": known.rule("country"),
         "weekend_days": length[:, 0],
@@ -69,7 +75,10 @@ def _figures(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
         "days_early": ((runs["first_weekend"] - runs["release_date"]) / DAY).clip(lower=0),
         "last_gross": known.weekend(-1).gross,
         "last_theaters": known.weekend(-1).theaters,
-        "last_to_date": np.where(week == 1, 0, known.last_to_date()),
+        "last_to_date": last_to_date,
+        "in_hand": last_to_date + weekdays_in,
+        "weekdays_counted": weekdays.sum(axis=1),
+        "mean_weekday": weekdays_in / np.where(weekdays.any(axis=1), weekdays.sum(axis=1), np.nan),
         "theaters": theaters,
         "theaters_known": theaters.notna(),
         "so_far": np.where(has_begun, np.nansum(takings * in_weekend, axis=1), np.nan),

@@ -21,7 +21,7 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     return calendar_features(runs)
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     for days, words in [(range(-2, 4), "The weekend of"), (range(-7, -2), "The weekend after")]:
         if names := [name for day in days for name in names_on(film["country"], film["weekend"] + day * DAY)]:
             return f"{words} {names[0]}"

@@ -35,6 +35,9 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
         "previews_share": previews,
         "log_day_without_previews": np.log1p(-previews),
         "days_to_come": runs["days_left"],
+        "log_weekdays_in": np.log1p(runs["weekdays_counted"].where(is_opening, 0)),
+        "is_first_of_its_days": is_opening & (runs["latest_date"] == runs["release_date"]),
+        "latest_over_weekdays": np.log(runs["latest_day"] / runs["mean_weekday"]).where(is_opening),
     }
     columns = pd.DataFrame(features, runs.index, dtype=float)
     # Before a film's first day, a figure is that of its previews.
@@ -45,7 +48,7 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     )
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     day = f"{film['latest_date']:%A} took {say_amount(film['latest_day'], film['unit'])}"
     if has(film, "previews_share") and film["latest_date"] == film["weekend"]:
         return f"{day}, {film['previews_share']:.0%} of it in previews"
@@ -77,6 +80,9 @@ GROUP = FeatureGroup(
         "sequels_first_day": "If so, whether it has an earlier part",
         "previews_share": "The previews' share of the first day",
         "log_day_without_previews": "Log of the remaining share",
+        "log_weekdays_in": "Log of the weekdays that an opener has had",
+        "is_first_of_its_days": "Whether the latest day is the film's first",
+        "latest_over_weekdays": "Log of an opener's latest day over its mean weekday",
         "days_to_come": "Days of the weekend that are not in",
     },
     inputs=("grosses", "signals"),

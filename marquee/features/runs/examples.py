@@ -28,8 +28,9 @@ MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY = (
     "friday",
     "saturday",
 )
-UNOPENED = "unopened"
-STAGES = (MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY, UNOPENED)
+UNOPENED, MIDWEEK = "unopened", "midweek"
+"""Only for training: films on the eve of their release, and on each day between it and their first weekend."""
+STAGES = (MONDAY, THURSDAY, UNCOUNTED, FRIDAY, SATURDAY, MIDWEEK, UNOPENED)
 PAST_RUNS_TABLES = (*HISTORY_TABLES, FEATURES, BACKTEST, SIGNALS)
 _WEEKS_AHEAD = (1, 1, 1, 2, 2, 3, 4, 5, 6, 7, MOST_WEEKS_AHEAD)
 _FADE = 0.25
@@ -99,6 +100,7 @@ class PastRuns:
             UNCOUNTED: has_holdovers,
             FRIDAY: has_days,
             SATURDAY: has_days,
+            MIDWEEK: has_days,
         }
         return [stage for stage in STAGES if shown.get(stage, True)]
 
@@ -153,7 +155,15 @@ class PastRuns:
         length = self.history.markets.set_index("market").loc[market, "weekend_days"]
         days = {MONDAY: length - 7, FRIDAY: length - 2, SATURDAY: length - 1}.get(stage, -1)
         asked = pd.DataFrame({"market": market, "weekend": weekends, "as_of": weekends + days * DAY})
-        runs = self._unopened(asked) if stage == UNOPENED else self.history.in_play(asked).merge(asked)
+        runs = (
+            self._unopened(asked)
+            if stage in (UNOPENED, MIDWEEK)
+            else self.history.in_play(asked).merge(asked)
+        )
+        if stage == MIDWEEK:
+            runs = runs.merge(pd.DataFrame({"days": range(2, 7)}), how="cross")
+            runs["as_of"] += runs.pop("days") * DAY
+            runs = runs[runs["as_of"] <= runs["weekend"]].reset_index(drop=True)
         runs = runs.join(weekend_outcomes(runs, self.history))
         runs["theaters"] = runs["actual_theaters"] if stage in (THURSDAY, UNOPENED) else np.nan
         lots = pd.util.hash_pandas_object(runs[["release_id", "weekend"]], index=False) % _LOTS
@@ -197,6 +207,9 @@ class PastRuns:
 
     def _leads(self, runs: pd.DataFrame, stage: str) -> pd.Series:
         known = self.history.runs_as_of(runs)
+        if stage == MIDWEEK:
+            best_day = np.fmax.reduce([known.day(day).gross for day in range(-4, 0)])
+            return np.log(best_day) - known.levels["level"] > _LEADING_OPENING_SIZE - 1
         if stage == UNOPENED:  # by takings, since its count is one of the outcomes
             return np.log(runs["actual"]) - known.levels["level"] > _LEADING_OPENING_SIZE
         last = known.weekend(-1)

@@ -48,9 +48,9 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     return pd.DataFrame(features, runs.index, dtype=float)
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "last_gross"):
-        return "No weekend to go on yet"
+        return None
     change = f", a change of {np.expm1(film['hold']):+.0%}" if has(film, "hold") else ""
     weekend = "Its opening" if film["week"] == 2 else "Its last weekend"
     return f"{weekend} took {say_amount(film['last_gross'], film['unit'])}{change}"

@@ -40,9 +40,9 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     )
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "openers"):
-        return "The weekend's new films are not listed"
+        return None
     all_of_them = say_amount(film["openers"] * np.exp(film["level"]), film["unit"])
     return f"New films should take {all_of_them}, led by {film['largest_opener']}"
 

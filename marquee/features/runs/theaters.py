@@ -23,9 +23,9 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     return count_features(runs)
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "theaters"):
-        return "The theater count is not known"
+        return None
     count = f"{'In' if film['theaters_known'] else 'Forecast to be in'} {film['theaters']:,.0f} theaters"
     return f"{count}, after {film['last_theaters']:,.0f}" if has(film, "last_theaters") else count
 

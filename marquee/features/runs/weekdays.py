@@ -47,9 +47,9 @@ def _build(runs: pd.DataFrame, known: KnownRuns) -> pd.DataFrame:
     return pd.DataFrame(beside_leaders(known, measures), runs.index)
 
 
-def _reason(film: Film, helps: bool) -> str:
+def _reason(film: Film) -> str | None:
     if not has(film, "weekdays_share"):
-        return "Some of its weekdays are not known"
+        return None
     share, theirs = np.exp([film["weekdays_share"], film["weekdays_share_of_leaders"]])
     took = say_amount(share * film["last_gross"], film["unit"])
     return f"Three weekdays took {took}, {share:.0%} of its last weekend; the chart's leaders, {theirs:.0%}"

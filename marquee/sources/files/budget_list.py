@@ -37,7 +37,7 @@ def _rows(sheet: Sheet) -> pd.DataFrame:
                 premieres.dt.year > _LATEST_YEAR, premieres - pd.DateOffset(years=100)
             ),
             "budget": read_budgets(sheet, strict=False)[0],
-            "series": _own_franchises(sheet.text("series"), sheet.verbatim("title")),
+            **_franchises(sheet.text("series"), sheet.verbatim("title")),
             "based_on": sheet.text("based_on"),
             "companies": sheet.text("companies").str.replace(r",(?! )", "|", regex=True),
         }
@@ -46,10 +46,11 @@ def _rows(sheet: Sheet) -> pd.DataFrame:
     return rows
 
 
-def _own_franchises(franchises: pd.Series, titles: pd.Series) -> pd.Series:
+def _franchises(franchises: pd.Series, titles: pd.Series) -> dict[str, pd.Series]:
     """A film's franchises are glued together, as in ThorMarvel Cinematic Universe.
 
-    Its own is the one in its title, or else the smallest.
+    Its own `series` is the one in its title, or else the smallest. Its `universe` is the largest, if it has several
+    or is named so.
     """
     written = franchises.dropna()
     whole = set(written)
@@ -64,9 +65,10 @@ def _own_franchises(franchises: pd.Series, titles: pd.Series) -> pd.Series:
     split = written.map(parts).explode().astype("str")
     sizes = split.groupby(split.to_numpy()).transform("size")
     in_title = [name in str(title) for name, title in zip(split, titles[split.index], strict=True)]
-    return (
-        split.iloc[sizes.mask(in_title, 0).argsort(kind="stable")]
-        .groupby(level=0)
-        .first()
-        .reindex(franchises.index)
-    )
+    ranked = split.iloc[sizes.mask(in_title, 0).argsort(kind="stable")].groupby(level=0)
+    largest = ranked.last()
+    universes = largest.where((ranked.size() > 1) | largest.str.contains("Universe|verse$"))
+    return {
+        "series": ranked.first().reindex(franchises.index),
+        "universe": universes.reindex(franchises.index),
+    }

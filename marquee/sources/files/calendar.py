@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 import pandas as pd
 
 from marquee.errors import InputError
+from marquee.frames import look_up
 from marquee.sources.files.budgets import read_budgets
 from marquee.sources.files.expectations import read_amounts
 from marquee.sources.files.intake import SKIPPED, Frames, Intake
@@ -21,6 +22,9 @@ from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
 from marquee.tables.raw import LISTED_CALENDAR
 
 DEFAULT_MARKET = "US"
+NO_FRANCHISE = "none"
+_MOST_TIMES_WIDE = 12
+"""No market has so many times the cinemas of its least wide release."""
 
 _ALIASES = {
     "title": ["film", "release title", "release"],
@@ -55,6 +59,12 @@ _ALIASES = {
     "article": ["wikipedia", "page"],
     "imdb_id": ["imdb"],
     "scale": ["release scale", "release pattern"],
+    "sequel_to": ["sequel of", "follows", "parent film"],
+    "series": ["franchise", "collection", "universe"],
+    "based_on": ["source material", "adapted from"],
+    "kind": [],
+    "runtime": ["running time", "minutes"],
+    "companies": ["production companies", "producers"],
     "previews": ["preview", "previews gross", "preview gross", "thursday previews"],
     "tracking": ["tracking estimate", "tracking range", "projection"],
 }
@@ -149,6 +159,10 @@ def _markets(sheet: Sheet, markets: pd.DataFrame, default_market: str) -> pd.Ser
     return market_column(sheet, markets).fillna(next(iter(named), unnamed))
 
 
+def _say_none(sheet: Sheet, column: str) -> pd.Series:
+    return sheet.verbatim(column).str.lower().isin([NO_FRANCHISE, "no", "original"])
+
+
 def _rows(
     sheet: Sheet, markets: pd.DataFrame, default_market: str, note: Callable[[str], None]
 ) -> pd.DataFrame:
@@ -167,8 +181,13 @@ def _rows(
             "imdb_id": sheet.text("imdb_id").str.lower().str.extract(r"(tt\d+)", expand=False),
             "scale": sheet.text("scale").str.lower(),
             **{name: read_amounts(sheet, name, codes, markets) for name in ("previews", "tracking")},
-            **{name: sheet.text(name) for name in ("distributor", "rating")},
-            **{name: sheet.lists(name) for name in ("genres", "director", "cast")},
+            **{name: sheet.text(name) for name in ("distributor", "rating", "based_on", "kind")},
+            **{
+                name: sheet.text(name).mask(_say_none(sheet, name), NO_FRANCHISE)
+                for name in ("sequel_to", "series")
+            },
+            **{name: sheet.lists(name) for name in ("genres", "director", "cast", "companies")},
+            "runtime": sheet.counts("runtime", strict=False).replace(0, float("nan")),
         }
     )
     sheet.require(rows, *_REQUIRED)
@@ -176,6 +195,12 @@ def _rows(
         ~rows["release_date"].dt.year.between(FIRST_YEAR, LAST_YEAR),
         f"its year is outside {FIRST_YEAR} to {LAST_YEAR}",
     )
+    most = _MOST_TIMES_WIDE * look_up(codes, markets.set_index("market")["wide_theaters"])
+    sheet.fault(
+        (rows["theaters"] > most) | (rows["theaters"] % 1 > 0), "its market has no such count of theaters"
+    )
+    for line, written in sheet.text("runtime")[rows["runtime"].isna()].dropna().items():
+        note(f"Line {line}: The runtime {written} is not used: give it in minutes.")
     sheet.fault(rows["imdb_id"].isna() & sheet.text("imdb_id").notna(), "an IMDb id looks like tt0123456")
     sheet.fault(rows["scale"].notna() & ~rows["scale"].isin(["wide", "limited"]), "scale is wide or limited")
     return rows

@@ -134,6 +134,7 @@ class Item:
             "companies": _joined(self._by_renown("company")),
             "countries": _joined(fact["detail"] for fact in self._facts["origin"] if "detail" in fact),
             "distributor": _first(distributors),
+            "based_on": _joined(sorted(set(self._values("based_on")))),
             "source": SOURCE,
         }
 

@@ -32,6 +32,11 @@ from marquee.studies.stacking.tables import STACKING_FILMS, STACKING_MODELS
 from marquee.tables.columns import FIRST_YEAR, LAST_YEAR
 from marquee.tables.raw import MARKETS
 
+OF_THE_FORECASTER_ALONE = [
+    *("budget", "distributor", "theaters", "scale", "rating", "runtime", "companies"),
+    *("franchise", "based_on", "kind"),
+]
+"""Facts of a project that only the forecaster draws on. They are passed on as they were typed."""
 log = logging.getLogger("marquee")
 
 
@@ -46,9 +51,12 @@ def read_projects(path: Path, code_pages: Sequence[str] = WESTERN) -> pd.DataFra
                 "year": sheet.numbers("year"),
                 **{name: sheet.text(name) for name in ("scenario", "market", "parent_film")},
                 **{name: sheet.lists(name) for name in ("director", "cast", "genres", "release_areas")},
+                **{name: sheet.verbatim(name) for name in OF_THE_FORECASTER_ALONE},
                 **{name: _counts(sheet, name) for name in ("followers", "awards")},
             }
         )
+        if sheet.ignored_headers:
+            log.warning("%s: These columns are not used: %s.", path, ", ".join(sheet.ignored_headers))
         years = range(FIRST_YEAR, LAST_YEAR + 1)
         sheet.fault(films["year"].notna() & ~films["year"].isin(years), "year is not a year, such as 2027")
         frames.append(checked(sheet, films, "cast"))
@@ -91,14 +99,12 @@ def greenlight(
 
 
 def _greenlight(market: Market, projects: pd.DataFrame, model: str) -> pd.DataFrame:
-    code, unit, last_year = market.plan["market"], market.plan["unit"], market.films["year"].max()
-    bounds = [say_amount(bound, unit) for bound in json.loads(market.plan["bounds"])]
-    ranges = [f"under {bounds[0]}", *map(" to ".join, pairwise(bounds)), f"{bounds[-1]} or more"]
+    code, last_year, ranges = market.plan["market"], market.films["year"].max(), class_ranges(market.plan)
     log.info(
         "%s, from films up to %d: %s.",
         code,
         last_year,
-        "; ".join(map(" ".join, zip(CLASSES, ranges, strict=True))),
+        "; ".join(map(" ".join, ranges.items())),
     )
 
     # A film further ahead is judged as next year's, or the stars' records would fade for want of data.
@@ -120,10 +126,16 @@ def _greenlight(market: Market, projects: pd.DataFrame, model: str) -> pd.DataFr
     return projects[["title", "scenario", "release_date"]].assign(
         market=code,
         likeliest=likeliest,
-        range=likeliest.map(dict(zip(CLASSES, ranges, strict=True))),
+        range=likeliest.map(ranges),
         **chances.add_prefix("p_"),
         without_record=star_power.newcomers(asked, market.films),
     )
+
+
+def class_ranges(plan: pd.Series) -> dict[str, str]:
+    bounds = [say_amount(bound, plan["unit"]) for bound in json.loads(plan["bounds"])]
+    ranges = [f"under {bounds[0]}", *map(" to ".join, pairwise(bounds)), f"{bounds[-1]} or more"]
+    return dict(zip(CLASSES, ranges, strict=True))
 
 
 def _best_informed(markets: Iterable[str], projects: pd.DataFrame, films: pd.DataFrame) -> str:
