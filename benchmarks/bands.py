@@ -24,7 +24,11 @@ def main(home: str) -> None:
         ratio=rows["actual"] / rows["forecast"],
         held=rows["actual"].between(rows["low"], rows["high"]),
     ).query("period in ('2017-2019', '2022-2024')")
-    measures = {"films": ("ratio", "size"), "actual_over_forecast": ("ratio", "median"), "coverage": ("held", "mean")}
+    measures = {
+        "films": ("ratio", "size"),
+        "actual_over_forecast": ("ratio", "median"),
+        "coverage": ("held", "mean"),
+    }
     print(rows.groupby(["days_ahead", "period", "band"]).agg(**measures).round(2).to_string())
 
 

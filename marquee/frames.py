@@ -25,3 +25,9 @@ def latest_by(markets: pd.Series, days: pd.Series, table: pd.DataFrame, dated: s
     known = table.astype({"market": object, dated: days.dtype}).sort_values(dated)
     found = pd.merge_asof(asked, known, left_on="day", right_on=dated, by="market").sort_values("at")
     return found.drop(columns=["market", "day", "at"]).set_axis(days.index)
+
+
+def filled(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """Nulls taken from the others, by label. Unlike `DataFrame.fillna`, it keeps the type of a column of nulls."""
+    known = others.reindex(rows.index)
+    return rows.assign(**{name: rows[name].fillna(known[name]).astype(rows[name].dtype) for name in known})

@@ -59,6 +59,13 @@ def title_beginnings(titles: pd.Series) -> pd.DataFrame:
     return titles.to_frame("title").join(beginnings.set_index("title"), on="title", how="inner")
 
 
+def first_word_and_rest(titles: pd.Series) -> pd.DataFrame:
+    """The key of each title's `first` word, and of the `rest`, for titles of several words."""
+    keys = titles.map(title_key, na_action="ignore").astype("str")
+    words = keys.str.extract(r"^(?P<first>\S+) (?P<rest>.+)$").dropna()
+    return words.assign(rest=title_keys(words["rest"]))
+
+
 def _unnumbered(key: str) -> str:
     while (shorter := _INSTALMENT.sub("", key)) != key:
         key = shorter

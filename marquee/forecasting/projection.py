@@ -196,6 +196,15 @@ def _unused(coming: pd.DataFrame, counts: pd.DataFrame, films: pd.DataFrame) -> 
         f"The previews and tracking of {title} are not used: they bear only on an opening."
         for title in coming.loc[is_typed & (coming["week"] > 1), "title"].unique()
     ]
+    may_expand = (
+        (films["scale"] == "wide")
+        & (coming["last_theaters"] < coming["wide_theaters"])
+        & ~coming["theaters_known"]
+    )
+    notes += [
+        f"{title} is not yet wide, and no expansion is assumed. If it expands, give that weekend's theaters."
+        for title in coming.loc[may_expand & films["is_asked_about"].eq(True), "title"].unique()
+    ]
     has_days = coming["so_far"].notna() | coming["latest_day"].notna() & (coming["week"] == 1)
     lost = coming[has_days & ~coming["step"].isin(["friday", "saturday", "midweek", ESTIMATE])]
     for market, titles in lost.groupby("market")["title"]:

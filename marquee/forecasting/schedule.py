@@ -17,6 +17,7 @@ from marquee.catalog.run_segments import weekend_of
 from marquee.features.facts import with_film_facts
 from marquee.features.history import History
 from marquee.features.kinds import RERELEASE, given_kinds
+from marquee.frames import filled
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 
@@ -66,7 +67,7 @@ class Schedule:
         listed = listed.assign(**listed[_OF_THE_OPENING].where(~self.is_after_opening(listed), axis=0))
         # Where a film has opened, the dump has the date that held, and the calendar may add what else was announced.
         added = listed.groupby("release_id")[[*_LOOKED_UP, *_OF_THE_OPENING]].first()
-        opened = self._runs.fillna(added.reindex(self._runs["release_id"]).set_axis(self._runs.index))
+        opened = filled(self._runs, added.reindex(self._runs["release_id"]).set_axis(self._runs.index))
         rows = pd.concat([self.calendar.drop(listed.index), opened], ignore_index=True)
         rows = rows.assign(namesake_on=namesake_dates(rows, self._runs), is_asked_about=False)
         return rows.sort_values(["release_date", "market", "title"], ignore_index=True)
@@ -90,11 +91,11 @@ class Schedule:
     def identify(self, calendar: pd.DataFrame) -> pd.DataFrame:
         """A user's rows, with what they lack looked up in the catalog, and `opened_on` for films that have opened."""
         names_its_film = calendar["imdb_id"].notna() | calendar["article"].notna()
-        rows, films = calendar.fillna(self._matched(calendar[names_its_film])), self.films
+        rows, films = filled(calendar, self._matched(calendar[names_its_film])), self.films
         pairs = same_releases(_first_runs(rows), with_film_facts(films, self._history.films))
         found = films.loc[pairs].set_axis(pairs.index)
-        rows = rows.fillna(found[_LOOKED_UP])
-        rows = rows.fillna(self._matched(rows[~rows.index.isin(pairs.index) & ~names_its_film]))
+        rows = filled(rows, found[_LOOKED_UP])
+        rows = filled(rows, self._matched(rows[~rows.index.isin(pairs.index) & ~names_its_film]))
         rows = rows.assign(**found[_OF_A_RUN].reindex(rows.index))
         return rows.assign(is_asked_about=True, namesake_on=namesake_dates(rows, self._opened))
 

@@ -52,6 +52,7 @@ class Ratio:
         rounds: int,
         usual_error: float,
         ridges_share: float,
+        learning_rate: float,
     ) -> Self:
         """Errors beyond the `usual_error` count by their size, and not by its square."""
         from sklearn.linear_model import Ridge  # only training pays for the import
@@ -87,7 +88,7 @@ class Ratio:
             settings = {
                 "objective": "huber",
                 "alpha": usual_error / 1.5,
-                "learning_rate": 0.25,
+                "learning_rate": learning_rate,
                 "num_leaves": 20,
             }
             model.trees = Trees.fit(values, rest, weights, rounds, **settings)

@@ -36,7 +36,7 @@ Trials = dict[str, pd.DataFrame]
 """By step: each `error` with its doubts, and the day that it was `known_on`."""
 
 FEWEST_ROWS = 30
-_HALF_LIFE_YEARS, _LEAST_WEIGHT_IF_RARE = 6, 0.6
+_HALF_LIFE_YEARS, _LEAST_WEIGHT_IF_RARE = 6, 0.3
 _WEIGHT_OF_SMALL_FILMS, _WEIGHT_OF_FAVOURED_WEEKS = 0.3, 4
 _SHARE_HELD_OUT = 0.3
 _USUAL_RUN = 120 * DAY
@@ -194,6 +194,7 @@ def _fit(name: str, rows: pd.DataFrame) -> Ratio:
         rounds=step.rounds,
         usual_error=step.usual_error,
         ridges_share=step.ridges_share,
+        learning_rate=step.learning_rate,
     )
 
 

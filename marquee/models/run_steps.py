@@ -44,6 +44,7 @@ class Step:
     has_range: bool = True
     ridges_share: float = 0.7
     """Of the ridge's trend that the trees start from. Less than all makes their errors differ."""
+    learning_rate: float = 0.25
     widening: float = 1.04
     """Of the range: a year's errors share their causes, so next year's spread more than any past year's."""
     favours: tuple[int, ...] = ()
@@ -75,7 +76,13 @@ STEPS: dict[str, Step] = {
     "monday_counted": Step("actual", "last_gross", (*_HOLDOVER, *_of("theaters")), 120, 8000),
     "thursday": Step("actual", "last_gross", (*_HOLDOVER, *_of("weekdays")), 160, 16_000),
     "thursday_counted": Step(
-        "actual", "last_gross", (*_HOLDOVER, *_of("theaters", "weekdays")), 400, 22_000, ridges_share=0.5
+        "actual",
+        "last_gross",
+        (*_HOLDOVER, *_of("theaters", "weekdays")),
+        400,
+        20_000,
+        ridges_share=0.75,
+        learning_rate=0.12,
     ),
     "theaters": Step(
         "actual_theaters",

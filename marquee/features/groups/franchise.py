@@ -1,5 +1,7 @@
 """How the film's earlier parts did."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -7,14 +9,17 @@ from marquee.amounts import say_amount
 from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
-from marquee.features.sequels import has_part_number, series_keys, title_beginnings
+from marquee.features.sequels import first_word_and_rest, has_part_number, series_keys, title_beginnings
 from marquee.frames import DAY
 from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.titles import names_in, title_keys
 
 _MODEST_RUN_SIZE = -3.0
 _FADING_YEARS = 10
-_SERIES, _TITLE, _BY = "series:", "title:", "with distributor:"
+_SERIES, _TITLE, _BY, _SUBTITLED = "series:", "title:", "with distributor:", "subtitled:"
+_LETTERS_OF_A_NAME = 5
+_MEASURES = ["notable", "notable_place", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
+_TENTPOLE_SIZE = -1.8
 _LONG_GAP_YEARS = 8
 _OF_THE_EARLIER_PART = {
     "title": "title",
@@ -29,10 +34,29 @@ _OF_THE_EARLIER_PART = {
 
 def earlier_parts(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     """Of the ways to find earlier parts, the one that finds the latest. A film with none has no row."""
-    measures = ["notable", "notable_place", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
-    found = known.track_record(films, by=_franchises, claimed=_claims, measures=measures, half_life_years=3)
+    look_for = partial(known.track_record, films, by=_franchises, measures=_MEASURES, half_life_years=3)
+    # Avengers: Doomsday carries on its first word. Avatar: The Last Airbender carries on another film's title.
+    words = first_word_and_rest(films["title"].where(films["stem"].notna() & ~_is_told(films)))
+    is_its_own = known.track_record(
+        films,
+        by=lambda past: title_keys(past["title"]),
+        claimed=lambda _: words["rest"],
+        measures=[],
+        half_life_years=3,
+    )["weight"].notna()
+    by_word = _SUBTITLED + words["first"].drop(is_its_own.index[is_its_own])
+    found = _latest(look_for(claimed=lambda asked: pd.concat([_claims(asked), by_word])))
+    # That part's series may have gone on under other titles.
+    series = known.openings_at(found["notable_place_last"])["series"].astype("str")
+    later = look_for(
+        claimed=lambda asked: _SERIES + series_keys(series[_sequel_to(asked).loc[series.index].isna()])
+    )
+    return _latest(pd.concat([found, later]))
+
+
+def _latest(parts: pd.DataFrame) -> pd.DataFrame:
     return (
-        found.dropna(subset="notable_last").sort_values("years_since", kind="stable").groupby(level=0).first()
+        parts.dropna(subset="notable_last").sort_values("years_since", kind="stable").groupby(level=0).first()
     )
 
 
@@ -40,13 +64,23 @@ def _franchises(films: pd.DataFrame) -> pd.Series:
     """What an earlier film is known by: its series, its title's stem, and its first word with each leading name."""
     stems = films["stem"].str.replace(" ", "")
     names = [series_keys(films["series"]), stems]
-    with_distributor = [_BY + each + films["distributor_key"] for each in names]
+    # Top Five is no fifth Top.
+    is_plain = (
+        has_part_number(films["title"])
+        | films["title"].str.contains(":")
+        | (stems == title_keys(films["title"]))
+    )
+    with_evidence = [_BY + each + films["distributor_key"] for each in (names[0], stems.where(is_plain))]
+    is_subtitled_part = films["last_part_on"].notna() & films["title"].str.contains(":")
+    with_evidence.append(
+        _SUBTITLED + films["stem"].where(is_subtitled_part & (stems.str.len() >= _LETTERS_OF_A_NAME))
+    )
     titles = _TITLE + title_keys(films["title"])
     return pd.concat(
         [
             _SERIES + names[0],
             *names,
-            *with_distributor,
+            *with_evidence,
             _with_people(films),
             titles,
             titles + films["release_date"].dt.strftime("(%Y)"),
@@ -66,10 +100,13 @@ def _claims(films: pd.DataFrame) -> pd.Series:
     series, sequel_to = series_keys(films["series"]), _sequel_to(films)
     guessed = pd.concat([_SERIES + series, series, claimed, _with_people(films)])
     # What a calendar says is the last word.
-    is_told = sequel_to.notna() | (films["series"] == NO_FRANCHISE)
     year = sequel_to.str.extract(r"(\(\d{4}\))\s*$", expand=False).fillna("")
     told = _TITLE + title_keys(sequel_to.mask(sequel_to == NO_FRANCHISE)) + year
-    return pd.concat([told, guessed[~is_told.loc[guessed.index].to_numpy()]])
+    return pd.concat([told, guessed[~_is_told(films).loc[guessed.index].to_numpy()]])
+
+
+def _is_told(films: pd.DataFrame) -> pd.Series:
+    return _sequel_to(films).notna() | (films["series"] == NO_FRANCHISE)
 
 
 def _sequel_to(films: pd.DataFrame) -> pd.Series:
@@ -86,6 +123,12 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     parts = known.once(earlier_parts, films)
     pull = (parts["run_last"] - _MODEST_RUN_SIZE).clip(lower=0) * np.exp(
         -parts["years_since"] / _FADING_YEARS
+    )
+    tentpole = (
+        (np.fmax(parts["notable_last"], parts["run_last"] - 1) - _TENTPOLE_SIZE)
+        .clip(lower=0)
+        .reindex(films.index)
+        .fillna(0)
     )
     is_original = (_sequel_to(films) == NO_FRANCHISE) | (films["series"] == NO_FRANCHISE)
     # A record may know of a part that is older than the charts.
@@ -111,6 +154,8 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
         "numbered_title": (
             (has_part_number(films["title"]) | _sequel_to(films).notna()) & ~is_original
         ).astype(float),
+        "franchise_tentpole": tentpole,
+        "tentpole_in_weak_market": tentpole.clip(upper=1) * -films["market_this_year"].clip(-1, 0),
         "franchise_gap": np.log1p(gap),
         "franchise_revived": (gap > _LONG_GAP_YEARS).astype(float),
         # For the reason and the comparables.
@@ -141,6 +186,8 @@ GROUP = FeatureGroup(
         "franchise_found": "Whether there is an earlier part",
         "franchise_pull": "The last part's run beyond a modest one, fading with the years",
         "numbered_title": "Whether the title has a sequel's number, or a calendar calls it one",
+        "franchise_tentpole": "How far the last part's size passes a sixth of the market's weekend",
+        "tentpole_in_weak_market": "The same, times the market's weakness, which such films do not share",
         "franchise_gap": "Log of the years since the last part, also one that the charts lack",
         "franchise_revived": "Whether those are over eight",
     },
