@@ -60,10 +60,11 @@ def title_beginnings(titles: pd.Series) -> pd.DataFrame:
 
 
 def first_word_and_rest(titles: pd.Series) -> pd.DataFrame:
-    """The key of each title's `first` word, and of the `rest`, for titles of several words."""
+    """For titles of several words: the key of the `first`, and of the `rest` if that is several words too."""
     keys = titles.map(title_key, na_action="ignore").astype("str")
     words = keys.str.extract(r"^(?P<first>\S+) (?P<rest>.+)$").dropna()
-    return words.assign(rest=title_keys(words["rest"]))
+    has_words = words["rest"].str.removeprefix("the ").str.contains(" ")
+    return words.assign(rest=title_keys(words["rest"].where(has_words)))
 
 
 def _unnumbered(key: str) -> str:

@@ -14,7 +14,7 @@ from marquee.models.calibration import Calibration
 from marquee.models.inputs import MIN_FILMS, differing_by_horizon, require_own_columns
 from marquee.models.ranged import RangedEstimator
 from marquee.models.rivals import among_features
-from marquee.models.scale import Odds, ScaleByViews
+from marquee.models.scale import Odds, ScaleByViews, SureSigns
 from marquee.models.sizing import COUNTED, Sizer, case_name
 from marquee.models.trained import Trained
 
@@ -79,6 +79,7 @@ class Forecaster(RangedEstimator):
         uncounted = trials[~has_count(trials)]
         informed = uncounted[share_missing(uncounted) < 1]
         self.trained_.odds = Odds.fit(informed, informed["chance"].to_numpy())
+        self.trained_.sure_signs = SureSigns.fit(informed.drop_duplicates("release_id"))
         chances = self.trained_.odds.update(uncounted["chance"].to_numpy())
         for kind, rows in by_kind_of_count(uncounted).items():
             if fitted := ScaleByViews.fit(uncounted.iloc[rows], chances[rows]):

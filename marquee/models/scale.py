@@ -1,6 +1,6 @@
 """The chance of a wide opening, corrected by earlier out-of-sample errors and by pageviews."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,8 @@ from marquee.models.learners import Linear
 
 _PENALTY_ON_SCALE = 30
 _FEWEST_OF_A_SCALE = 40
+_SIGNS = ("log_budget", "franchise_last")
+_SHARE_WITH_A_SIGN, _NEARLY_ALL, _RAMP = 0.2, 0.8, 0.7
 
 
 @dataclass
@@ -32,6 +34,35 @@ class Odds:
 
     def update(self, chances: np.ndarray) -> np.ndarray:
         return 1 / (1 + np.exp(-self.intercept - self.slope * _log_odds(chances)))
+
+
+@dataclass
+class SureSigns:
+    """A great budget or a great earlier part means a wide release, even if nothing else is known.
+
+    The first step cannot learn that: in the past, the films of which little is known were small.
+    """
+
+    bounds: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """For a feature, the value from which nearly all films opened wide, and their share."""
+
+    @classmethod
+    def fit(cls, films: pd.DataFrame) -> Self:
+        bounds = {}
+        for name in _SIGNS:
+            top = films.dropna(subset=name)
+            top = top[top[name] >= top[name].quantile(1 - _SHARE_WITH_A_SIGN)]
+            if len(top) >= _FEWEST_OF_A_SCALE and top["wide"].mean() >= _NEARLY_ALL:
+                bounds[name] = float(top[name].min()), float(top["wide"].sum() / (len(top) + 1))
+        return cls(bounds)
+
+    def update(self, features: pd.DataFrame, chances: np.ndarray) -> np.ndarray:
+        """A distributor's record says more, where there is one."""
+        is_bare = features["wide"].isna() & features["distributor_size"].isna()
+        for name, (bound, share) in self.bounds.items():
+            least = share * np.clip(1 + (features[name].to_numpy() - bound) / _RAMP, 0, 1)
+            chances = np.where(is_bare, np.fmax(chances, least), chances)
+        return chances
 
 
 @dataclass

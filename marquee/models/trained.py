@@ -12,7 +12,7 @@ from marquee.features.groups import GROUPS
 from marquee.models.attention import by_kind_of_count
 from marquee.models.calibration import RIVALS, Calibration
 from marquee.models.quantiles import QUANTILES, RANGE, Question, as_share, mixed
-from marquee.models.scale import Odds, ScaleByViews
+from marquee.models.scale import Odds, ScaleByViews, SureSigns
 from marquee.models.sizing import COUNTED, Sizer, cases, share_of_wide
 
 WIDE_FROM = 0.5
@@ -39,6 +39,7 @@ class Trained:
     sizer: Sizer
     calibrations: dict[str, Calibration]
     odds: Odds = field(default_factory=Odds)
+    sure_signs: SureSigns = field(default_factory=SureSigns)
     scale_by_views: dict[str, ScaleByViews] = field(default_factory=dict)
     """By kind of count."""
 
@@ -78,7 +79,7 @@ class Trained:
         for kind, rows in by_kind_of_count(X).items():
             if kind in self.scale_by_views:
                 chances[rows] = self.scale_by_views[kind].update(X.iloc[rows], chances[rows])
-        return chances
+        return self.sure_signs.update(X, chances)
 
     def contributions(self, X: pd.DataFrame) -> pd.DataFrame:
         """What each feature group adds to the log of the forecast, against the average film of its scale."""

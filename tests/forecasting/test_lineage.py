@@ -11,6 +11,7 @@ from marquee.features.build import build_features
 from marquee.features.facts import with_film_facts
 from marquee.features.kinds import film_kinds, given_sources
 from marquee.features.market_level import _STEPS, _rising
+from marquee.models.scale import SureSigns
 from marquee.tables.catalog import CALENDAR, FILMS
 from tests.helpers import rows_of
 from tests.small_history import TODAY, small_history
@@ -63,6 +64,17 @@ def features(history, **columns):
 )
 def test_the_earlier_part(history, film, follows):
     assert features(history, **film).fillna({"earlier_title": ""})["earlier_title"] == (follows or "")
+
+
+def test_a_great_budget_makes_a_film_of_which_nothing_else_is_known_wide():
+    budgets = np.linspace(13, 19, 300)
+    signs = SureSigns.fit(
+        pd.DataFrame({"log_budget": budgets, "franchise_last": np.nan, "wide": budgets > 16})
+    )
+    films = pd.DataFrame(
+        {"log_budget": [19, 19, 14], "wide": np.nan, "distributor_size": [np.nan, -9, np.nan]}
+    )
+    assert signs.update(films, np.full(3, 0.1)) == pytest.approx([0.98, 0.1, 0.1], abs=0.01)
 
 
 def test_punctuation_changes_no_feature(history):
