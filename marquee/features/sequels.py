@@ -17,6 +17,7 @@ _INSTALMENT = re.compile(
 )
 _NUMBERED = re.compile(r" \d{1,2}( |$)")
 _WORDS_OF_A_SERIES, _WORDS_OF_A_REMAKE = 2, 3
+LETTERS_OF_A_NAME = 4
 
 
 def has_part_number(titles: pd.Series, *, anywhere: bool = False) -> pd.Series:
@@ -41,21 +42,29 @@ def title_stems(titles: pd.Series) -> pd.Series:
 
 
 def title_beginnings(titles: pd.Series) -> pd.DataFrame:
-    """Under each title's label, each `stem` that it may carry on, whatever its punctuation, and whether it `is_sure`.
+    """Under each title's label, each `stem` that it may carry on, whatever its punctuation.
 
-    It is sure before a part's number, or where it is long enough not to be chance. Michael begins many a title.
+    One `is_numbered` if a part's number follows it, and `is_long` if it can hardly be chance: Michael begins many a
+    title. A short word alone, such as It, is no stem.
     """
     found = []
     for title in titles.dropna().unique().tolist():
         key = title_key(title)
         words, unnumbered = key.split(), _unnumbered(key)
         for count in range(1, len(words) + 1):
-            stem = " ".join(words[:count])
-            is_long = count >= (_WORDS_OF_A_REMAKE if count == len(words) else _WORDS_OF_A_SERIES)
-            found.append((title, stem, is_long or (stem == unnumbered and bool(_NUMBERED.search(key)))))
-    beginnings = pd.DataFrame(found, columns=["title", "stem", "is_sure"]).astype(
-        {"title": "str", "stem": "str", "is_sure": bool}
-    )
+            stem, is_whole = " ".join(words[:count]), count == len(words)
+            is_numbered = stem == unnumbered and bool(_NUMBERED.search(key))
+            if is_numbered or is_whole or len(stem) >= LETTERS_OF_A_NAME:
+                found.append(
+                    (
+                        title,
+                        stem,
+                        is_numbered,
+                        count >= (_WORDS_OF_A_REMAKE if is_whole else _WORDS_OF_A_SERIES),
+                    )
+                )
+    kinds = {"title": "str", "stem": "str", "is_numbered": "bool", "is_long": "bool"}
+    beginnings = pd.DataFrame(found, columns=list(kinds)).astype(kinds)
     return titles.to_frame("title").join(beginnings.set_index("title"), on="title", how="inner")
 
 

@@ -24,7 +24,7 @@ _WEAK_WIDE_SIZE = -5.0
 """Stardom is what a film takes beyond a weak wide opening."""
 _LEAST_NOTABLE_SIZE = -7.0
 """A tinier release with a like title is seldom an earlier part."""
-_LARGEST_SURPRISE = 2
+_LARGEST_SURPRISE, _LOST_TO_CLOSURES = 2, 0.7
 
 
 def by_column(column: str) -> Names:
@@ -63,7 +63,11 @@ def track_record(
 def track_events(timeline: Timeline, markets: Iterable[str]) -> pd.DataFrame:
     """Past openings; platform releases again once their wide weekend was known; and films once their run was."""
     openings = timeline.openings.assign(place=range(len(timeline.openings)))
-    openings = openings[~openings["closed"] & openings["market"].isin([*markets, DEFAULT_MARKET])]
+    openings = openings[openings["market"].isin([*markets, DEFAULT_MARKET])]
+    in_closures, openings = (
+        openings[openings["closed"] & (openings["wide"] == 1)],
+        openings[~openings["closed"]],
+    )
     wide = openings["wide"] == 1
     first = openings.assign(
         reach=openings["size"],
@@ -82,11 +86,16 @@ def track_events(timeline: Timeline, markets: Iterable[str]) -> pd.DataFrame:
         surprise=np.nan,
     )
     events = pd.concat([first, later, _first_runs(openings, timeline.weekends)], ignore_index=True)
-    return events.assign(
+    events = events.assign(
         stardom=(events["reach"] - _WEAK_WIDE_SIZE).clip(lower=0),
         notable_place=events["place"].where(events["reach"] > _LEAST_NOTABLE_SIZE),
         notable=events["reach"].where(events["reach"] > _LEAST_NOTABLE_SIZE),
     )
+    # A film that opened while cinemas were mostly shut makes no record, but it is still its sequel's earlier part.
+    parts = in_closures.drop(columns=["size", "wide", "surprise"]).assign(
+        notable=in_closures["size"] + _LOST_TO_CLOSURES, notable_place=in_closures["place"]
+    )
+    return pd.concat([events, parts], ignore_index=True)
 
 
 def _first_runs(openings: pd.DataFrame, weekends: pd.DataFrame) -> pd.DataFrame:

@@ -106,12 +106,7 @@ def forecast_films(
     explained = rows["if_wide"].where(rows["chance_wide"] >= WIDE_FROM, rows["forecast"])
     effects = (1 + drivers["effect"]).groupby(level=0).prod().reindex(rows.index, fill_value=1)
     rows["base"] = (explained / effects).round()
-    by_others = (
-        opening["as_rerelease"]
-        .where(is_first)
-        .dropna()
-        .map("The last {:.0f} re-releases of its scale".format)
-    )
+    by_others = opening["as_rerelease"].where(is_first).dropna().map("The last {:.0f} re-releases".format)
     rows["used"] = rows["used"].fillna(by_others.astype("str"))
     return Forecasts(
         table.conform(rows),

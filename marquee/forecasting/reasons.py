@@ -12,7 +12,7 @@ from marquee.features.runs.build import RUN_GROUPS
 from marquee.models.calibration import RIVALS
 
 Reasons = Mapping[str, Callable[[Film], str | None]]
-_MOST = 5
+_MOST, _ALWAYS_SAID = 5, "franchise"
 _WORTH_SAYING = 0.03
 
 
@@ -35,8 +35,13 @@ def main_drivers(features: pd.DataFrame, contributions: pd.DataFrame, reasons: R
     """
     values, found = contributions.fillna(0).to_numpy(), []
     for label, film, row in zip(features.index, features.to_dict("records"), values, strict=True):
-        strongest = [at for at in np.argsort(-np.abs(row), kind="stable") if row[at]]
-        said = [(words, row[at]) for at in strongest if (words := reasons[contributions.columns[at]](film))]
-        said = said[:1] + [each for each in said[1:_MOST] if abs(each[1]) >= _WORTH_SAYING]
-        found += [(label, words, np.expm1(effect)) for words, effect in said]
+        effects = sorted(zip(contributions.columns, row, strict=True), key=lambda each: -abs(each[1]))
+        said = [
+            (name, words, effect) for name, effect in effects if effect and (words := reasons[name](film))
+        ]
+        found += [
+            (label, words, np.expm1(effect))
+            for rank, (name, words, effect) in enumerate(said)
+            if rank == 0 or name == _ALWAYS_SAID or (rank < _MOST and abs(effect) >= _WORTH_SAYING)
+        ]
     return pd.DataFrame(found, columns=["film", "driver", "effect"]).set_index("film")

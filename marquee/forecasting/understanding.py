@@ -9,13 +9,13 @@ from rapidfuzz import fuzz, process
 from marquee.features.facts import youngest_age
 from marquee.features.genres import broad_genre_flags
 from marquee.features.history import History
-from marquee.features.kinds import RERELEASE, given_kinds, given_sources
+from marquee.features.kinds import RERELEASE, SOURCES, given_kinds, given_sources
 from marquee.frames import look_up
 from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.shorthand import company_keys
-from marquee.sources.titles import names_in
+from marquee.sources.titles import names_in, title_key
 
-_NEAR_NAME = 82
+_NEAR_NAME, _NEAR_TITLE = 82, 70
 _MOST_NAMED = 50
 
 
@@ -84,11 +84,12 @@ def unused_lineage(opening: pd.DataFrame, history: History) -> list[str]:
         return opening.filter([f"given_{name}"]).notna().any(axis=1)
 
     is_new = opening["earlier_title"].isna()
-    is_known_source = given_sources(opening["based_on"]).isin(
-        [*history.described["film_source"].dropna().unique(), "original"]
-    )
+    sources = history.described["film_source"]
+    is_known_source = given_sources(opening["based_on"]).isin(sources[sources.isin(SOURCES)].unique())
+    is_known_source |= opening["based_on"].str.contains("original", case=False)
+    missed = opening["sequel_to"].where(is_new & (opening["sequel_to"] != NO_FRANCHISE)).dropna()
+    notes = [_no_earlier_part(opening.loc[label], history.releases) for label in missed.index[:_MOST_NAMED]]
     lost = [
-        (opening["sequel_to"].where(is_new), "follows {}, but no chart has that film's opening"),
         (
             opening["series"].where(is_new & opening["universe_size"].isna() & is_given("series")),
             "is of the franchise {}, but no chart has an earlier part",
@@ -106,8 +107,20 @@ def unused_lineage(opening: pd.DataFrame, history: History) -> list[str]:
             "is a {}, but its market's charts have too few of those. It is forecast as a new film",
         ),
     ]
-    return [
+    return notes + [
         f"{opening.loc[label, 'title']} {words.format(value)}."
         for values, words in lost
         for label, value in values[values != NO_FRANCHISE].dropna().items()
     ]
+
+
+def _no_earlier_part(film: pd.Series, releases: pd.DataFrame) -> str:
+    is_earlier = (releases["market"] == film["market"]) & (releases["release_date"] < film["as_of"])
+    titles = releases.loc[is_earlier, "title"].tolist()
+    near = process.extractOne(
+        film["sequel_to"], titles, scorer=fuzz.token_sort_ratio, processor=title_key, score_cutoff=_NEAR_TITLE
+    )
+    hint = f" Did you mean {near[0]}?" if near and near[0] != film["sequel_to"] else ""
+    return (
+        f"{film['title']} follows {film['sequel_to']}, but no sizeable opening of that title is known.{hint}"
+    )

@@ -32,6 +32,8 @@ def crowding(films: pd.DataFrame, rivals: pd.DataFrame, pairs: pd.DataFrame, siz
     sizes = pd.Series(
         np.nan_to_num(sizer.chance_wide(sized) * np.exp(sizer.predict(sized, True))), sized.index
     )
+    if "tracking" in sized:  # a calendar's
+        sizes = (sized["tracking"] / np.exp(sized["level"])).fillna(sizes)
     alike = jaccard(
         films[GENRE_FLAGS].loc[pairs["film"]].to_numpy(), sized[GENRE_FLAGS].loc[pairs["rival"]].to_numpy()
     )

@@ -111,7 +111,7 @@ STEPS: dict[str, Step] = {
     "total": Step(
         "actual_total",
         "forecast",
-        _RUN,
+        tuple(name for name in _RUN if name != "log_budget"),  # or more of it could lower a total
         200,
         14_000,
         0.3,

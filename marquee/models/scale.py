@@ -50,7 +50,7 @@ class SureSigns:
     def fit(cls, films: pd.DataFrame) -> Self:
         bounds = {}
         for name in _SIGNS:
-            top = films.dropna(subset=name)
+            top = films.dropna(subset=[name, "distributor_size"])
             top = top[top[name] >= top[name].quantile(1 - _SHARE_WITH_A_SIGN)]
             if len(top) >= _FEWEST_OF_A_SCALE and top["wide"].mean() >= _NEARLY_ALL:
                 bounds[name] = float(top[name].min()), float(top["wide"].sum() / (len(top) + 1))

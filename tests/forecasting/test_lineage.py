@@ -54,6 +54,8 @@ def features(history, **columns):
         ({"title": "Wicked: For Good", "distributor": "Demo Major"}, "Wicked"),
         ({"title": "Avatar 3"}, "Avatar"),
         ({"title": "Michael"}, None),
+        ({"title": "Dog Days", "distributor": "Demo Major"}, None),
+        ({"title": "Jurassic World Facts", "distributor": "Demo Indie"}, None),
         ({"title": "Dog Man"}, None),
         ({"title": "Avatar: The Last Airbender", "distributor": "Demo Grand"}, None),
         ({"title": "Fire and Ash", "sequel_to": "avatar (2021)"}, "Avatar"),

@@ -9,7 +9,13 @@ from marquee.amounts import say_amount
 from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
-from marquee.features.sequels import first_word_and_rest, has_part_number, series_keys, title_beginnings
+from marquee.features.sequels import (
+    LETTERS_OF_A_NAME,
+    first_word_and_rest,
+    has_part_number,
+    series_keys,
+    title_beginnings,
+)
 from marquee.frames import DAY
 from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.titles import names_in, title_keys
@@ -17,7 +23,6 @@ from marquee.sources.titles import names_in, title_keys
 _MODEST_RUN_SIZE = -3.0
 _FADING_YEARS = 10
 _SERIES, _TITLE, _BY, _SUBTITLED = "series:", "title:", "with distributor:", "subtitled:"
-_LETTERS_OF_A_NAME = 5
 _MEASURES = ["notable", "notable_place", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
 _TENTPOLE_SIZE = -1.8
 _LONG_GAP_YEARS = 8
@@ -71,9 +76,11 @@ def _franchises(films: pd.DataFrame) -> pd.Series:
         | (stems == title_keys(films["title"]))
     )
     with_evidence = [_BY + each + films["distributor_key"] for each in (names[0], stems.where(is_plain))]
-    is_subtitled_part = films["last_part_on"].notna() & films["title"].str.contains(":")
+    is_subtitled_part = (films["last_part_on"].notna() | has_part_number(films["title"])) & films[
+        "title"
+    ].str.contains(":")
     with_evidence.append(
-        _SUBTITLED + films["stem"].where(is_subtitled_part & (stems.str.len() >= _LETTERS_OF_A_NAME))
+        _SUBTITLED + films["stem"].where(is_subtitled_part & (stems.str.len() >= LETTERS_OF_A_NAME))
     )
     titles = _TITLE + title_keys(films["title"])
     return pd.concat(
@@ -89,14 +96,21 @@ def _franchises(films: pd.DataFrame) -> pd.Series:
 
 
 def _claims(films: pd.DataFrame) -> pd.Series:
-    """The franchises that a film may be a part of. A beginning that may be chance needs the same distributor too."""
+    """The franchises that a film may be a part of.
+
+    A title's beginning needs a number after it or the same distributor. A long one will do while none is known.
+    """
     # A namesake of the last two years is no earlier part: it may be the film itself.
     beginnings = title_beginnings(films["title"].where(films["stem"].notna()))
     stems, distributors = (
         beginnings["stem"].str.replace(" ", ""),
         films["distributor_key"].loc[beginnings.index],
     )
-    claimed = stems.where(beginnings["is_sure"].to_numpy(), _BY + stems.array + distributors.array)
+    is_sure = (
+        beginnings["is_numbered"].to_numpy()
+        | beginnings["is_long"].to_numpy() & distributors.isna().to_numpy()
+    )
+    claimed = stems.where(is_sure, _BY + stems.array + distributors.array)
     series, sequel_to = series_keys(films["series"]), _sequel_to(films)
     guessed = pd.concat([_SERIES + series, series, claimed, _with_people(films)])
     # What a calendar says is the last word.
