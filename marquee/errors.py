@@ -37,3 +37,7 @@ class DamagedTable(MarqueeError):
 
 class Incomplete(MarqueeError):
     """An update did all that it could, but input was refused or an asset failed."""
+
+
+class OutdatedModel(MarqueeError):
+    """A stored model was trained by another version of Marquee."""

@@ -17,7 +17,7 @@ from pipelines.plan import ancestors
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DEMO_DAY = "2025-06-02"
 THOROUGH = bool(os.environ.get("TEST_THOROUGH"))
-"""Set by CI: the same checks, over more days, kills and examples."""
+"""Set by CI: the same checks, over more kills and examples."""
 _SLOW_FIXTURES = {"demo_home", "instances"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

@@ -1,5 +1,6 @@
 """A home's tables and models, each read when first needed, and the forecast of an opening from them."""
 
+import logging
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -7,7 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from marquee.features.build import build_features
+from marquee.errors import OutdatedModel
+from marquee.features.build import build_features, past_features
 from marquee.features.facts import with_film_facts
 from marquee.features.history import HISTORY_TABLES, History
 from marquee.forecasting.rereleases import as_rereleases
@@ -36,6 +38,7 @@ INPUT_TABLES = (
     SIGNAL_MODELS,
 )
 _VINTAGE = ["market", "trained_through", "model_version"]
+log = logging.getLogger("marquee")
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,24 @@ class Engine:
 
     @cached_property
     def vintages(self) -> pd.DataFrame:
-        return self.store.read(FORECASTER, _VINTAGE)
+        stored = self.store.read(FORECASTER, _VINTAGE)
+        try:
+            for version in stored["model_version"].tail(1):
+                self.model(version)
+        except OutdatedModel:
+            return self._retrained()
+        return stored
+
+    def _retrained(self) -> pd.DataFrame:
+        """So that a home of an earlier release forecasts from its own tables, even without its input folder."""
+        from marquee.forecasting.training import train_forecaster  # scikit-learn is slow to import
+
+        log.warning(
+            "The home's models are from an earlier Marquee, and are trained anew. `marquee run` stores new ones."
+        )
+        trained = train_forecaster(past_features(self.history.releases, self.history), FORECASTER.empty())
+        self._models = {each.model_version: Trained.from_json(each.model) for each in trained.itertuples()}
+        return trained[_VINTAGE]
 
     @cached_property
     def run_vintages(self) -> pd.DataFrame:

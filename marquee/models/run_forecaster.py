@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
-from marquee.errors import MarqueeError
+from marquee.errors import OutdatedModel
 from marquee.features.runs.build import RUN_GROUPS
 from marquee.features.runs.theaters import count_features
 from marquee.models.quantiles import NORMAL_SCORES, QUANTILES, RANGE, Question
@@ -43,7 +43,7 @@ class RunForecaster:
             model = _STORED.validate_json(stored)
             if model.inputs == _INPUTS:
                 return model
-        raise MarqueeError(
+        raise OutdatedModel(
             "The stored run forecaster is from another version of Marquee. `marquee run` trains it again."
         )
 

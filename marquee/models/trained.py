@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
-from marquee.errors import MarqueeError
+from marquee.errors import OutdatedModel
 from marquee.features.groups import GROUPS
 from marquee.models.attention import by_kind_of_count
 from marquee.models.calibration import RIVALS, Calibration
@@ -49,7 +49,7 @@ class Trained:
             trained = _STORED.validate_json(stored)
             if trained.inputs == COUNTED:
                 return trained
-        raise MarqueeError(
+        raise OutdatedModel(
             "The stored forecaster is from another version of Marquee. `marquee run` trains it again."
         )
 

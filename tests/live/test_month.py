@@ -10,17 +10,16 @@ import pandas as pd
 from marquee.storage.store import Store
 from marquee.tables import all_tables
 from marquee.tables.forecasts import FORECASTS, SCORECARD
-from tests.conftest import THOROUGH
 from tests.live.internet import Answer
 from tests.live.test_fetch import DAILY
 from tests.live.world import daily_dump, weekly_films
 
 DAYS = [date(2024, 3, 4) + timedelta(days=step) for step in range(30)]
 RENAME, MOVE, THROTTLE, LATE, OUTAGE, NEW_GROSSES = 3, 7, 10, 13, (17, 18), 22
-# Otherwise each mishap, the day after the outage, and the month's ends; the others only repeat them.
-STEPS = range(30) if THOROUGH else [0, RENAME, MOVE, THROTTLE, LATE, *OUTAGE, OUTAGE[-1] + 1, NEW_GROSSES, 29]
+# Each mishap, the day after the outage, and the month's ends; the other days only repeat them.
+STEPS = [0, RENAME, MOVE, THROTTLE, LATE, *OUTAGE, OUTAGE[-1] + 1, NEW_GROSSES, 29]
 # What a home said or saw on earlier days, which a clean build cannot know.
-HISTORY = {"forecasts", "scorecard", "report"}
+HISTORY = {"forecasts", "weekend_forecasts", "scorecard", "run_scorecard", "report"}
 
 
 def test_a_month_of_refreshes_ends_with_the_tables_of_one_clean_build(

@@ -138,6 +138,7 @@ def test_a_films_record(internet, services):
             [ rdfs:label "award film"@en ] ;
         wdt:P750 [ rdfs:label "Netflix"@en ; wikibase:sitelinks 99 ],
             [ rdfs:label "Big Studio"@en ; wikibase:sitelinks 70 ] ;
+        wdt:P144 [ wdt:P31 [ rdfs:label "video game"@en ] ] ;
         wdt:P179 [ rdfs:label "Tides"@en ] ; wdt:P1657 [ rdfs:label "PG-13"@en ] ;
         wdt:P272 [ rdfs:label "Works"@en ] ;
         {amount("P2130", 40000000, "Q4917")} ; {amount("P2130", 9, "Q4916")} ;
@@ -158,6 +159,7 @@ def test_a_films_record(internet, services):
         "cast": "Star|Extra",
         "original_language": "en",
         "series": "Tides",
+        "based_on": "video game",
         "companies": "Works",
         "countries": "US",
         "distributor": "Big Studio",

@@ -10,7 +10,7 @@ from tests.helpers import write
 from tests.live.world import weekly_films
 
 # What a home said on earlier days, which a clean build cannot know.
-HISTORY = ("report", "forecasts", "scorecard")
+HISTORY = ("report", "forecasts", "weekend_forecasts", "scorecard", "run_scorecard")
 
 
 def write_openings(folder, name, films, sign="", share=1.0):

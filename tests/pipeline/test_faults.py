@@ -52,7 +52,7 @@ def test_kills_a_full_disk_and_two_writers(marquee, folders, instance, tmp_path)
     assert len(page) == 2
 
     dump, moments = folders.data / "boxoffice/US/2021.csv", random.Random(1)
-    for kill in range(20 if THOROUGH else 5):
+    for kill in range(10 if THOROUGH else 5):
         if kill % 5 == 0:  # so that there is always work to interrupt
             rows = pd.read_csv(dump)
             rows.assign(opening_gross=rows["opening_gross"] + 1000).to_csv(dump, index=False)

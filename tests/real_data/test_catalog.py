@@ -5,6 +5,7 @@ import shutil
 import pandas as pd
 import pytest
 
+from marquee.catalog.lineage import with_lineage
 from marquee.catalog.matching import match_releases
 from marquee.catalog.merging import merge_articles, merge_pageviews, usual_units, with_matches
 from marquee.evaluation.backtest import backtest
@@ -23,7 +24,7 @@ from marquee.studies.pageviews.experiment import pageviews_study
 from marquee.tables.catalog import ARTICLES, OPENINGS, RELEASES
 from marquee.tables.forecasts import BACKTEST
 from marquee.tables.live import FORMER_TITLES
-from marquee.tables.raw import OVERRIDES
+from marquee.tables.raw import BUDGET_LIST, OVERRIDES
 from tests.helpers import merged, merged_charts, read_whole, rows_of
 
 pytestmark = pytest.mark.real_data
@@ -53,7 +54,7 @@ def history(shared, sources):
         usual_units(releases),
         releases,
         grosses,
-        catalog[2],
+        with_lineage(catalog[2], BUDGET_LIST.empty()),
         pageviews,
         read_whole(read_oscars, shared / "data"),
     )
@@ -110,7 +111,11 @@ def test_the_sample_pages_charts_and_workbook(shared, tmp_path):
         "GBP",
     ]
     assert found.loc["The Forest", "release_date"] == pd.Timestamp("2016-01-08")
-    assert not found.index.str.contains("Totoro|Revenant|Barbie|Deadpool|Total").any()
+    assert (
+        not found.dropna(subset="opening_gross")
+        .index.str.contains("Totoro|Revenant|Barbie|Deadpool|Total")
+        .any()
+    )
     assert problems["source"].str.contains("2020-03-28").sum() == 1
 
 

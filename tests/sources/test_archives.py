@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from marquee.catalog.matching import with_listed_series
+from marquee.catalog.lineage import with_lineage
 from marquee.catalog.openings import merge_charts
 from marquee.errors import InputError
 from marquee.sources.files.archives import read_archives, read_feeds
@@ -108,6 +108,8 @@ def test_being_on_the_budget_list_gives_a_film_its_franchise_and_nothing_else(tm
         title=["Tide 2", "Ebb", "Flow"],
         premiere=["2020-04-28", "1954-05-01", "2020-04-28"],
     )
-    found = with_listed_series(films, read_whole(read_budget_list, tmp_path))
+    found = with_lineage(films, read_whole(read_budget_list, tmp_path))
     assert found["series"].fillna("").tolist() == ["Tide", "Sea Universe", ""]
-    pd.testing.assert_frame_equal(found.drop(columns="series"), films.drop(columns="series"))
+    assert found["universe"].fillna("").tolist() == ["Sea Universe", "Sea Universe", ""]
+    lineage = ["series", "universe", "based_on", "last_part_on"]
+    pd.testing.assert_frame_equal(found.drop(columns=lineage), films.drop(columns=lineage))
