@@ -71,7 +71,9 @@ def test_the_earlier_part(history, film, follows):
 def test_a_great_budget_makes_a_film_of_which_nothing_else_is_known_wide():
     budgets = np.linspace(13, 19, 300)
     signs = SureSigns.fit(
-        pd.DataFrame({"log_budget": budgets, "franchise_last": np.nan, "wide": budgets > 16})
+        pd.DataFrame(
+            {"log_budget": budgets, "franchise_last": np.nan, "distributor_size": -3, "wide": budgets > 16}
+        )
     )
     films = pd.DataFrame(
         {"log_budget": [19, 19, 14], "wide": np.nan, "distributor_size": [np.nan, -9, np.nan]}
