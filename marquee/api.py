@@ -11,17 +11,16 @@ import pandas as pd
 from rapidfuzz import process
 
 from marquee.catalog.identity import already_open
-from marquee.catalog.run_segments import weekend_of
 from marquee.errors import MarqueeError, NotEnoughData
 from marquee.features.chart_age import old_charts_in_words
 from marquee.features.history import facts_as_of
-from marquee.forecasting.chart import WEEKENDS, weekend_charts
+from marquee.forecasting.chart import weekend_charts
 from marquee.forecasting.engine import Engine
 from marquee.forecasting.films import Forecasts, forecast_films
 from marquee.forecasting.scenarios import effect_on_rivals, weekends_between, with_changes, with_difference
 from marquee.forecasting.schedule import HORIZON_DAYS
-from marquee.forecasting.understanding import matched_films, unused_values
-from marquee.frames import DAY, WEEK
+from marquee.forecasting.understanding import NAMED_FACTS, matched_films, off_the_chart, unused_facts
+from marquee.frames import DAY
 from marquee.models.quantiles import Question, as_share
 from marquee.models.trained import WIDE_FROM
 from marquee.sources.files.calendar import DEFAULT_MARKET, read_calendar
@@ -36,7 +35,6 @@ from marquee.storage.store import Store
 from marquee.tables import table_named
 from marquee.tables.catalog import CHART_ENDS
 from marquee.tables.forecasts import FORECASTER
-from marquee.tables.raw import LISTED_CALENDAR
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -44,8 +42,7 @@ if TYPE_CHECKING:
 Day = str | date
 Calendar: TypeAlias = str | Path | pd.DataFrame
 Amount = float | str
-_MOST_DAYS, _MOST_NAMED = 3650, 10
-_NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating"]
+_MOST_DAYS = 3650
 log = logging.getLogger("marquee")
 
 
@@ -97,8 +94,7 @@ class Marquee:
             else self._identified(calendar, market)
         )
         if calendar is None:
-            for note in already_open(self._engine.schedule.listed_again(_day(as_of))):
-                log.warning("%s", note)
+            _say(already_open(self._engine.schedule.listed_again(_day(as_of))))
         if market:
             is_wanted = films["market"] == market_code(market, self._engine.markets)
             if calendar is not None and not is_wanted.all():
@@ -196,34 +192,17 @@ class Marquee:
         markets = engine.history.market_units["market"]
         if market:
             markets = pd.Series([market_code(market, engine.markets)], dtype="str")
-        first, asked = (
-            weekend_of(pd.Series(pd.Timestamp(each), markets.index), markets, engine.markets)
-            for each in (today, day)
-        )
-        if (asked > first + WEEKENDS * WEEK).any():
-            raise MarqueeError(
-                f"Charts reach {WEEKENDS} weekends past the coming one, to {first.min() + WEEKENDS * WEEK:%F}. "
-                "For a later opening, use forecast."
-            )
         announced = None if calendar is None else self._identified(calendar, market)
         charts = weekend_charts(
             engine, today, markets, day=day, announced=announced, question=_question(level, None)
         )
         rows, ends = charts.rows, self._store.read(CHART_ENDS)
         ends = ends[ends["market"].isin(rows["market"] if len(rows) else markets)]
-        for note in [*old_charts_in_words(ends.assign(as_of=pd.Timestamp(min(today, day)))), *charts.notes]:
-            log.warning("%s", note)
+        notes = [*old_charts_in_words(ends.assign(as_of=pd.Timestamp(min(today, day)))), *charts.notes]
         if announced is not None:
-            self._say_what_was_not_used(announced, pd.Series(pd.Timestamp(today), announced.index))
-            if len(
-                elsewhere := announced["title"][
-                    ~announced["title"].isin(rows["title"])
-                    & ~announced["release_id"].isin(rows["release_id"].dropna())
-                ]
-            ):
-                log.warning(
-                    "The calendar's %s are not on this chart.", ", ".join(elsewhere.unique()[:_MOST_NAMED])
-                )
+            notes += unused_facts(announced, pd.Series(pd.Timestamp(today), announced.index), engine)
+            notes += off_the_chart(announced, rows)
+        _say(notes)
         return rows
 
     def table(self, name: str, *, as_of: Day | None = None) -> pd.DataFrame:
@@ -263,38 +242,16 @@ class Marquee:
         question: Question | None = None,
     ) -> Forecasts:
         made = forecast_films(self._engine, films, _as_of(films, as_of, days_ahead), rivals, question)
-        if len(films) and made.rows["forecast"].isna().all() and not made.notes:
+        if not made.has_model and made.rows["forecast"].isna().all():
             markets = ", ".join(films["market"].unique())
             raise NotEnoughData(
                 f"Not enough data: {markets} had no forecaster by the as-of date. {FORECASTER.when_empty}"
             )
-        rows, history = made.rows, self._engine.history
-        rows["matched"] = matched_films(rows, history.films)
-        for note in [*old_charts_in_words(rows), *made.notes]:
-            log.warning("%s", note)
-        for note in already_open(films.drop_duplicates("title")):
-            log.warning("%s", note)
-        self._say_what_was_not_used(films.reset_index(drop=True), rows["as_of"])
+        rows, films = made.rows, films.reset_index(drop=True)
+        rows["matched"] = matched_films(rows, self._engine.history.films)
+        _say([*old_charts_in_words(rows), *made.notes, *already_open(films.drop_duplicates("title"))])
+        _say(unused_facts(films, rows["as_of"], self._engine))
         return made
-
-    def _say_what_was_not_used(self, films: pd.DataFrame, as_of: pd.Series) -> None:
-        given = films.reindex(columns=[f"given_{name}" for name in _NAMED_FACTS]).astype("str")
-        given = given.set_axis(_NAMED_FACTS, axis=1)
-        if (
-            "given_genres" not in films or "given_cast" not in films
-        ):  # the catalog's, perhaps from calendar.csv
-            key = ["market", "title", "release_date"]
-            listed = self._store.read(LISTED_CALENDAR).drop_duplicates(key)
-            given = given.fillna(films[key].merge(listed, how="left", validate="many_to_one")[_NAMED_FACTS])
-        notes = [
-            f"{film.title} is taken for a new film, and not for the one that opened on {film.namesake_on:%F}. "
-            "If it is that one, give its distributor or imdb_id."
-            for film in films.dropna(subset="namesake_on").itertuples()
-        ]
-        if given.notna().any(axis=None):
-            notes += unused_values(given.assign(market=films["market"], as_of=as_of), self._engine.history)
-        for note in dict.fromkeys(notes):
-            log.warning("%s", note)
 
     def _identified(self, calendar: Calendar, market: str | None) -> pd.DataFrame:
         markets = self._engine.markets
@@ -302,7 +259,7 @@ class Marquee:
         given = calendar if isinstance(calendar, pd.DataFrame) else Path(calendar)
         rows = read_calendar(given, markets, code, home_code_pages(self._store, code))
         return self._engine.schedule.identify(rows).join(
-            rows[[*_NAMED_FACTS, "series", "based_on"]].add_prefix("given_")
+            rows[[*NAMED_FACTS, "series", "based_on"]].add_prefix("given_")
         )
 
     def _find(
@@ -312,8 +269,11 @@ class Marquee:
 
         "Dune (2021)" picks among namesakes.
         """
-        films = self._engine.schedule.films if calendar is None else self._identified(calendar, market)
-        found = films[title_keys(films["title"]) == title_key(title).replace(" ", "")]
+        if calendar is None:
+            films, found = self._engine.schedule.films, self._engine.schedule.titled(title)
+        else:
+            films = self._identified(calendar, market)
+            found = films[title_keys(films["title"]) == title_key(title).replace(" ", "")]
         if market:
             found = found[found["market"] == market_code(market, self._engine.markets)]
         elif (found["market"] == DEFAULT_MARKET).any():
@@ -331,6 +291,11 @@ class Marquee:
         coming = found[found["release_date"] > pd.Timestamp(_day(as_of))]
         film = coming.nsmallest(1, "release_date") if len(coming) else found.nlargest(1, "release_date")
         return film, films.iloc[:0] if calendar is None else films.drop(film.index)
+
+
+def _say(notes: Iterable[str]) -> None:
+    for note in notes:
+        log.warning("%s", note)
 
 
 def _day(as_of: Day | None) -> date:

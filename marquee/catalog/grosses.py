@@ -6,7 +6,7 @@ comes on the weekend's last day, and the actual for a day that was estimated not
 
 import pandas as pd
 
-from marquee.frames import DAY, has_rows, look_up
+from marquee.frames import DAY, has_rows, rule_of
 from marquee.tables.catalog import GROSSES
 
 ONE_DAY, WEEKEND = "day", "weekend"
@@ -18,7 +18,7 @@ DAY_COLUMNS = [*_COLUMNS[1:], "market", "weekend", "earlier_word", "earlier_file
 
 def usually_known_on(weekends: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
     """The day after each weekend."""
-    return weekends + look_up(codes, markets.set_index("market")["weekend_days"]) * DAY
+    return weekends + rule_of(codes, markets, "weekend_days") * DAY
 
 
 def dated_grosses(

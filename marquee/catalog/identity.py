@@ -17,19 +17,24 @@ def as_opened(releases: pd.DataFrame) -> pd.DataFrame:
     return releases.assign(opened_on=releases["release_date"])
 
 
+def within_reach(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """The others that `same_releases` can find."""
+    dates = rows["release_date"]
+    return others[others["release_date"].between(dates.min() - _SOONEST_REMAKE, dates.max() + _LONGEST_MOVE)]
+
+
 def same_releases(rows: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
     """For each row that is among the others, the label of the nearest: in one market, and one film.
 
     A title is enough within a year, unless something tells the two apart. But months after a film has
     opened, its title is free again, unless it is still on the charts.
     """
-    dates = rows["release_date"]
-    others = others[
-        others["release_date"].between(dates.min() - _SOONEST_REMAKE, dates.max() + _LONGEST_MOVE)
-    ]
+    others = within_reach(rows, others)
     if rows.empty or others.empty:
         return pd.Series(others.index[:0], rows.index[:0])
     pairs = _names(rows, "row").merge(_names(others, "other"), on=["market", "name"], validate="many_to_many")
+    if pairs.empty:
+        return pd.Series(others.index[:0], rows.index[:0])
     pairs = pairs.drop_duplicates(["row", "other"], ignore_index=True)
     ours, theirs = _facts(rows, pairs["row"]), _facts(others, pairs["other"])
     later = ours["release_date"] - theirs["release_date"]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from marquee.catalog.evidence import CREDITS, share_distributor
 from marquee.catalog.titles import in_years, match_titles
-from marquee.frames import look_up
+from marquee.frames import look_up, rule_of
 from marquee.sources.files.markets import with_language
 from marquee.sources.files.overrides import NO_MATCH
 from marquee.sources.titles import title_keys
@@ -71,7 +71,7 @@ def match_releases(
     """
     to_match, one_each = with_language(releases, markets), "opening_theaters" in releases
     widest = to_match.filter(["theaters", "opening_theaters", "wide_theaters"]).max(axis=1)
-    to_match["is_wide"] = widest >= look_up(to_match["market"], markets.set_index("market")["wide_theaters"])
+    to_match["is_wide"] = widest >= rule_of(to_match["market"], markets, "wide_theaters")
     if "year" not in to_match:
         to_match["year"] = to_match["release_date"].dt.year
     given = to_match.reindex(columns=["article", "film_id"]).astype("str")

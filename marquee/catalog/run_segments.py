@@ -5,7 +5,7 @@ import pandas as pd
 
 from marquee.catalog.labels import are_revivals, without_labels
 from marquee.catalog.uncounted_days import first_days
-from marquee.frames import DAY, look_up
+from marquee.frames import DAY, look_up, rule_of
 from marquee.sources.titles import title_keys
 from marquee.tables.columns import LISTED_FACTS
 
@@ -27,11 +27,11 @@ _SOONEST_REMAKE, _SOONEST_UNNAMED_REMAKE = 2 * 365 * DAY, 5 * 365 * DAY
 
 def weekend_of(dates: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
     """The first day of the weekend that each date falls in, or else of the next one."""
-    rules = markets.set_index("market")
-    since = (dates.dt.day_of_week - look_up(codes, rules["weekend_start"])) % 7
-    return dates - pd.to_timedelta(
-        since.where(since < look_up(codes, rules["weekend_days"]), since - 7), unit="D"
+    start, length = (
+        rule_of(codes, markets, name).to_numpy(float) for name in ("weekend_start", "weekend_days")
     )
+    since = (dates.dt.day_of_week.to_numpy(float) - start) % 7
+    return dates - np.where(since < length, since, since - 7).astype("timedelta64[D]")
 
 
 def with_segments(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
@@ -169,7 +169,7 @@ def _are_back(segments: pd.DataFrame, markets: pd.DataFrame) -> pd.Series:
     """Without ids: a title that the same distributor had wide, and that returns soon or small, is not a remake."""
     runs = segments[["film", "last", "widest"]].assign(by=segments["distributor"].fillna(""))
     earlier = runs.groupby("film").shift()
-    wide_from = look_up(segments["market"], markets.set_index("market")["wide_theaters"])
+    wide_from = rule_of(segments["market"], markets, "wide_theaters")
     pause = segments["when"] - earlier["last"]
     was_wide = (earlier["widest"] >= wide_from) & ((pause < _SOONEST_REMAKE) | (runs["widest"] < wide_from))
     # With no distributors to tell them apart, a remake has to wait longer.
@@ -216,9 +216,7 @@ def weekend_figures(rows: pd.DataFrame, segments: pd.DataFrame, markets: pd.Data
     total, count = grouped["gross"].sum().to_numpy(), grouped.size().to_numpy()
 
     begins = np.fmax(first["weekend"], look_up(first["segment"], segments["first_day"]))
-    ends = (
-        first["weekend"] + (look_up(first["market"], markets.set_index("market")["weekend_days"]) - 1) * DAY
-    )
+    ends = first["weekend"] + (rule_of(first["market"], markets, "weekend_days") - 1) * DAY
     whole = count >= (ends - begins).dt.days + 1
     # A later running total has the actuals for days that were first published as estimates.
     by_totals = last["to_date"] - (first["to_date"] - first["gross"])

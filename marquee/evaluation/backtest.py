@@ -17,6 +17,7 @@ from marquee.models.ranged import RangedEstimator
 from marquee.models.rivals import SIZED_DAYS_AHEAD
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import BACKTEST
+from marquee.threads import in_threads
 
 DEVELOPMENT_YEARS = (2012, 2013, 2014, 2015, 2016, 2022, 2023)
 """Those on which features and settings are chosen."""
@@ -56,9 +57,10 @@ def backtest(
     stored = isinstance(model, pd.DataFrame)
     versions, model_of = _stored(model, asked) if stored else _trained(model, features, asked, horizons)
     farthest = features[features["days_ahead"] == SIZED_DAYS_AHEAD]
-    ranges = [
-        model_of(str(version)).ranges(rows, share, farthest) for version, rows in asked.groupby(versions)
-    ]
+    served = versions.groupby(versions).indices
+    ranges = in_threads(
+        lambda version: model_of(str(version)).ranges(asked.iloc[served[version]], share, farthest), served
+    )
     if not ranges:
         return _ROWS.empty()
     rows = (

@@ -1,8 +1,6 @@
 """The backtest of whole runs: each weekend at each stage of its week, and each final total."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,16 +17,15 @@ from marquee.features.runs.examples import (
     PastRuns,
 )
 from marquee.forecasting.signals import with_signal
-from marquee.forecasting.training import THREADS
-from marquee.frames import WEEK, look_up
+from marquee.frames import FOR_EVER, WEEK, look_up
 from marquee.models.quantiles import RANGE, Question
 from marquee.models.run_forecaster import RunForecaster
 from marquee.models.signals import PREVIEWS
 from marquee.storage.digests import digest
 from marquee.tables.forecasts import RUN_BACKTEST
+from marquee.threads import in_threads
 
 WEEKEND, TOTAL = "weekend", "total"
-_FOR_EVER = pd.Timestamp("2200-01-01")
 _ORDER = ["market", "weekend", "release_id", "target", "week", "stage"]
 _COLUMNS = [name for name in RUN_BACKTEST.names if name not in ("inputs_version", "target")]
 
@@ -39,15 +36,13 @@ def backtest_runs(
     """Rows of the run_backtest table, but for previews. A vintage's `stored` rows are kept if nothing has changed."""
     parts = []
     for market, own in vintages.groupby("market"):
-        digests = past.digests(str(market), [*own["trained_through"], _FOR_EVER])
+        digests = past.digests(str(market), [*own["trained_through"], FOR_EVER])
         # A run may end in the year after its weekend.
         versions = [
             digest(code_version, each, digests[at + 1 : at + 3])
             for at, each in enumerate(own["model_version"])
         ]
-        own = own.assign(
-            inputs_version=versions, until=own["trained_through"].shift(-1, fill_value=_FOR_EVER)
-        )
+        own = own.assign(inputs_version=versions, until=own["trained_through"].shift(-1, fill_value=FOR_EVER))
         parts.append(stored[stored["inputs_version"].isin(versions)])
         if len(new := own[~own["inputs_version"].isin(stored["inputs_version"].unique())]):
             parts += _walk(past, str(market), new)
@@ -79,12 +74,16 @@ def _walk(past: PastRuns, market: str, vintages: pd.DataFrame) -> Iterator[pd.Da
         rows = pd.concat(found).dropna(subset=["actual", *RANGE])
         return rows.assign(inputs_version=vintage.inputs_version)
 
-    with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
-        for stage in [each for each in past.stages(market) if each != MIDWEEK and len(weekends)]:
-            runs = past.to_score(market, weekends, stage)
-            serving = vintages[vintages["trained_through"] <= runs["as_of"].max()]
-            if parts := list(pool.map(partial(forecast, stage, runs), serving.itertuples())):
-                yield pd.concat(parts)
+    def at_stage(stage: str) -> list[pd.DataFrame]:
+        runs = past.to_score(market, weekends, stage)
+        serving = vintages[vintages["trained_through"] <= runs["as_of"].max()]
+        parts = [forecast(stage, runs, vintage) for vintage in serving.itertuples()]
+        return [pd.concat(parts)] if parts else []
+
+    for parts in in_threads(
+        at_stage, [each for each in past.stages(market) if each != MIDWEEK and len(weekends)]
+    ):
+        yield from parts
 
 
 def _at_stage(runs: pd.DataFrame, model: RunForecaster, stage: str) -> Iterator[pd.DataFrame]:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from marquee.features.kinds import film_kinds, film_sources
 from marquee.features.sequels import title_stems
-from marquee.frames import look_up
+from marquee.frames import look_up, places_in
 from marquee.sources.shorthand import company_keys
 
 FILM_FACTS = [
@@ -29,10 +29,12 @@ _YOUNGEST_AGE = {"g": 0, "u": 0, "pg": 8, "pg13": 13, "12a": 12, "r": 17, "nc17"
 
 def with_film_facts(rows: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
     """What a row lacks is taken from its film's record."""
-    known = films.set_index("film_id")[FILM_FACTS].reindex(rows["film_id"]).set_axis(rows.index)
-    return rows.assign(
-        **{name: rows[name].fillna(known[name]) if name in rows else known[name] for name in FILM_FACTS}
-    )
+    at = places_in(rows["film_id"], films["film_id"])
+    known = films[FILM_FACTS].reset_index(drop=True).reindex(at).set_axis(rows.index)
+    for name in rows.columns.intersection(FILM_FACTS):
+        if rows[name].notna().any():
+            known[name] = rows[name].fillna(known[name])
+    return pd.concat([rows.drop(columns=FILM_FACTS, errors="ignore"), known], axis=1)
 
 
 def youngest_age(ratings: pd.Series) -> pd.Series:

@@ -67,9 +67,9 @@ def broad_genre_flags(genres: pd.Series) -> pd.DataFrame:
 
 def jaccard(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """Shared flags over the flags that either has, along the last axis; 0 where either is unknown."""
-    one, other = np.nan_to_num(one), np.nan_to_num(other)
-    shared = np.einsum("...g,...g->...", one, other)
-    return shared / np.maximum(one.sum(axis=-1) + other.sum(axis=-1) - shared, 1)
+    one, other = (np.packbits(flags == 1, axis=-1) for flags in (one, other))
+    shared, either = (np.bitwise_count(each).sum(axis=-1) for each in (one & other, one | other))
+    return shared / np.maximum(either, 1)
 
 
 def _flags(

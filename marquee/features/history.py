@@ -1,7 +1,7 @@
 """Everything that features are drawn from. `History.as_of` and `runs_as_of` are the only ways to it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
 
@@ -12,25 +12,19 @@ from marquee.catalog.grosses import ONE_DAY, WEEKEND, latest_revisions, usually_
 from marquee.catalog.merging import usual_units
 from marquee.errors import MarqueeError
 from marquee.features.charts import Charts
-from marquee.features.daily_views import DailyViews
 from marquee.features.facts import with_film_facts, with_names
 from marquee.features.known import Known
 from marquee.features.known_runs import KnownRuns, runs_in_play
 from marquee.features.timeline import Timeline
 from marquee.frames import has_rows
+from marquee.storage.derived import Keep, in_home, in_memory
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 from marquee.tables.schema import Table
 
-HISTORY_TABLES = (
-    raw.MARKETS,
-    catalog.RELEASES,
-    catalog.GROSSES,
-    catalog.FILMS,
-    catalog.PAGEVIEWS,
-    raw.OSCARS,
-    catalog.OTHER_RUNS,
-)
+KEPT_FROM = (raw.MARKETS, catalog.RELEASES, catalog.GROSSES, catalog.FILMS, catalog.OTHER_RUNS)
+"""What `History.keep` holds rests on these alone."""
+HISTORY_TABLES = (*KEPT_FROM, catalog.PAGEVIEWS, raw.OSCARS)
 _DATED_BY = {
     catalog.GROSSES: "known_on",
     catalog.SIGNALS: "known_on",
@@ -67,23 +61,11 @@ class History:
     pageviews: pd.DataFrame
     oscars: pd.DataFrame
     other_runs: pd.DataFrame = field(default_factory=catalog.OTHER_RUNS.empty)
-    read_days: Callable[[], pd.DataFrame] | None = None
-    """For the days, where `grosses` holds only the weekends."""
+    keep: Keep = field(default_factory=in_memory, init=False)
 
-    @classmethod
-    def read(cls, store: Store) -> "History":
-        releases = store.read(catalog.RELEASES)
-        return cls(
-            store.read(raw.MARKETS),
-            usual_units(releases),
-            releases,
-            read_grosses(store),
-            store.read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"]),
-            store.read(catalog.PAGEVIEWS),
-            store.read(raw.OSCARS),
-            store.read(catalog.OTHER_RUNS),
-            partial(read_grosses, store, ONE_DAY),
-        )
+    @staticmethod
+    def read(store: Store) -> "History":
+        return _Stored(store)
 
     def as_of(self, day: date | pd.Series) -> Known:
         """What was known on a day, or on each film's own day, by the film's label.
@@ -92,12 +74,15 @@ class History:
         """
         asked = day if isinstance(day, pd.Series) else pd.Timestamp(day)
         (revision,) = set(self._revision(pd.Series(asked))) or {_SETTLED}
-        timeline = self._settled if revision == _SETTLED else self._timeline(self._before_revision(revision))
-        return Known(asked, timeline, self.pageviews, lambda: self._daily_views, self.oscars)
+        timeline = self._settled
+        if revision != _SETTLED:
+            timeline = replace(timeline, read=lambda: self._as_they_stood(revision), keep=in_memory())
+        return Known(asked, timeline, self.pageviews, self.oscars)
 
     def each_as_of(self, films: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Known]]:
         """The films in as few batches as may be, each with what was known on its films' `as_of` days."""
-        for rows in [rows for _, rows in films.groupby(self._revision(films["as_of"]))] or [films]:
+        revisions = self._revision(films["as_of"])
+        for rows in (rows for _, rows in films.groupby(revisions)) if revisions.nunique() > 1 else [films]:
             yield rows, self.as_of(rows["as_of"])
 
     def runs_as_of(self, rows: pd.DataFrame, openers: pd.DataFrame | None = None) -> KnownRuns:
@@ -118,12 +103,15 @@ class History:
             self.markets,
             self.market_units,
             pd.concat(runs).set_index("release_id"),
-            self._weekends,
-            self.read_days or (lambda: self.grosses[self.grosses["period"] == ONE_DAY]),
+            lambda: self._weekends,
+            self._days,
+            self.keep,
         )
 
     def _revision(self, days: pd.Series) -> pd.Series:
         """Days share a number if the weekends before them had the same figures, late or corrected ones included."""
+        if self._late.empty:
+            return pd.Series(_SETTLED, days.index)
         due = usually_known_on(self._late["date"], self._late["market"], self.markets)
         came = self._late.groupby(_FIGURE)["known_on"].transform("max")
         at = days.to_numpy("datetime64[us]")
@@ -132,11 +120,13 @@ class History:
             np.where(awaited > 0, np.searchsorted(self._late_days, at, "right"), _SETTLED), days.index
         )
 
-    @cached_property
+    @property
     def described(self) -> pd.DataFrame:
         """The dated releases with their films' facts, and their figures as they were settled."""
-        rows = with_film_facts(self.releases.dropna(subset="release_date"), self.films)
-        return with_names(rows)
+        return self.keep(
+            "described",
+            lambda: with_names(with_film_facts(self.releases.dropna(subset="release_date"), self.films)),
+        )
 
     @cached_property
     def _weekends(self) -> pd.DataFrame:
@@ -147,11 +137,15 @@ class History:
         rows = self._weekends
         return rows["known_on"] > usually_known_on(rows["date"], rows["market"], self.markets)
 
-    @cached_property
+    @property
     def _late(self) -> pd.DataFrame:
         """Every revision of the figures that came, or changed, later than the day after their weekend."""
-        rows = self._weekends
-        return rows[has_rows(rows[_FIGURE], rows.loc[self._came_late, _FIGURE])]
+
+        def late() -> pd.DataFrame:
+            rows = self._weekends
+            return rows[has_rows(rows[_FIGURE], rows.loc[self._came_late, _FIGURE])]
+
+        return self.keep("late_figures", late)
 
     @cached_property
     def _late_days(self) -> np.ndarray:
@@ -159,23 +153,54 @@ class History:
 
     @cached_property
     def _settled(self) -> Timeline:
-        return self._timeline(self._weekends)
+        return Timeline(
+            self.markets, self.market_units, lambda: (self.described, _last_words(self._weekends)), self.keep
+        )
+
+    def _days(self) -> pd.DataFrame:
+        return self.grosses[self.grosses["period"] == ONE_DAY]
+
+    def _as_they_stood(self, revision: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The releases and the weekends, before the figures of that revision came."""
+        rows, releases = self._weekends, self.described
+        weekends = _last_words(rows[~self._came_late | (rows["known_on"] < self._late_days[revision])])
+        figures = weekends.set_index(["release_id", "weekend"])[["gross", "theaters"]]
+        for prefix, weekend in [("opening_", "weekend"), ("wide_", "wide_weekend")]:
+            keys = releases[["release_id", weekend]]
+            then = figures.reindex(pd.MultiIndex.from_frame(keys)).set_axis(keys.index).add_prefix(prefix)
+            was_revised = has_rows(keys, self._late[_FIGURE])
+            releases = releases.assign(**releases[then.columns].mask(was_revised, then, axis=0))
+        return releases, weekends
+
+
+def _last_words(revisions: pd.DataFrame) -> pd.DataFrame:
+    return latest_revisions(revisions).rename(columns={"date": "weekend"})
+
+
+class _Stored(History):
+    """A home's. What is worked out from its tables is kept there, so a forecast reads few of them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.keep = in_home(store, KEPT_FROM)
+        self.markets, self.oscars = store.read(raw.MARKETS), store.read(raw.OSCARS)
+        self.releases = self.keep("releases", partial(store.read, catalog.RELEASES))
+        self.market_units = self.keep("market_units", lambda: usual_units(self.releases))
+        self.films = store.read(catalog.FILMS, [name for name in catalog.FILMS.names if name != "overview"])
+        self.other_runs = store.read(catalog.OTHER_RUNS)
 
     @cached_property
-    def _daily_views(self) -> DailyViews:
-        return DailyViews(self.pageviews)
+    def grosses(self) -> pd.DataFrame:
+        """Only the weekends."""
+        return self.keep("weekends", partial(read_grosses, self._store))
 
-    def _before_revision(self, revision: int) -> pd.DataFrame:
-        rows = self._weekends
-        return rows[~self._came_late | (rows["known_on"] < self._late_days[revision])]
+    @cached_property
+    def pageviews(self) -> pd.DataFrame:
+        return self._store.read(catalog.PAGEVIEWS)
 
-    def _timeline(self, revisions: pd.DataFrame) -> Timeline:
-        weekends, releases = latest_revisions(revisions).rename(columns={"date": "weekend"}), self.described
-        if len(revisions) < len(self._weekends):
-            figures = weekends.set_index(["release_id", "weekend"])[["gross", "theaters"]]
-            for prefix, weekend in [("opening_", "weekend"), ("wide_", "wide_weekend")]:
-                keys = releases[["release_id", weekend]]
-                then = figures.reindex(pd.MultiIndex.from_frame(keys)).set_axis(keys.index).add_prefix(prefix)
-                was_revised = has_rows(keys, self._late[_FIGURE])
-                releases = releases.assign(**releases[then.columns].mask(was_revised, then, axis=0))
-        return Timeline(self.markets, self.market_units, releases, weekends)
+    @cached_property
+    def _weekends(self) -> pd.DataFrame:
+        return self.grosses
+
+    def _days(self) -> pd.DataFrame:
+        return read_grosses(self._store, ONE_DAY)

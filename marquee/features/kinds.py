@@ -1,6 +1,10 @@
 """A film's kind and source: as a calendar gives them, or else as its title, makers and genres show them."""
 
+import re
+
 import pandas as pd
+
+from marquee.frames import for_each_text
 
 RERELEASE, FEATURE = "re-release", "feature"
 _KINDS = {
@@ -80,7 +84,7 @@ def _makers(films: pd.DataFrame) -> pd.Series:
 
 
 def _named(written: pd.Series, names: dict[str, str]) -> pd.Series:
-    text = written.astype("str").str.lower()
-    return pd.Series(index=written.index, dtype="str").case_when(
-        [(text.str.contains(words), name) for name, words in names.items()]
-    )
+    def name_of(text: str) -> str | None:
+        return next((name for name, words in names.items() if re.search(words, text.lower())), None)
+
+    return for_each_text(written, name_of)

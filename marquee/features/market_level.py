@@ -5,7 +5,7 @@ import pandas as pd
 
 from marquee.catalog.grosses import usually_known_on
 from marquee.features.decayed_means import decayed_mean_as_of
-from marquee.frames import latest_by, look_up
+from marquee.frames import latest_by, rule_of
 
 CLOSED_BELOW = -1.3
 """Recent weekends this far under the level (a log) mean that cinemas are mostly shut, as in 2020-21."""
@@ -105,8 +105,4 @@ def measure_openings(releases: pd.DataFrame, levels: pd.DataFrame, markets: pd.D
 
 def is_wide(theaters: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.Series:
     """1 or 0, and null where the count is unknown."""
-    return (
-        (theaters >= look_up(codes, markets.set_index("market")["wide_theaters"]))
-        .astype(float)
-        .where(theaters.notna())
-    )
+    return (theaters >= rule_of(codes, markets, "wide_theaters")).astype(float).where(theaters.notna())

@@ -63,7 +63,10 @@ def with_random_gaps(features: pd.DataFrame, seed: int, own_columns: Iterable[st
 
 
 def share_missing(features: pd.DataFrame) -> pd.Series:
-    return features[["log_budget", "is_drama", "cast_stardom", "distributor_size"]].isna().mean(axis=1)
+    telling = [
+        features[name].to_numpy() for name in ("log_budget", "is_drama", "cast_stardom", "distributor_size")
+    ]
+    return pd.Series(np.isnan(telling).mean(axis=0), features.index)
 
 
 def wide_or_assumed(past: pd.DataFrame, openings: pd.Series) -> pd.Series:

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from marquee.frames import for_each_text
 from marquee.sources.titles import title_key, title_keys
 
 _PLAIN_PART_NUMBER = r"[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV)"
@@ -34,11 +35,7 @@ def split_closing_number(titles: pd.Series) -> tuple[pd.Series, pd.Series]:
 
 def title_stems(titles: pd.Series) -> pd.Series:
     """The title without its subtitle or number, which the parts of a franchise tend to share."""
-    stems = {
-        title: _unnumbered(title_key(_SUBTITLE.split(title)[0] or title))
-        for title in titles.dropna().unique().tolist()
-    }
-    return titles.map(stems).astype("str")
+    return for_each_text(titles, lambda title: _unnumbered(title_key(_SUBTITLE.split(title)[0] or title)))
 
 
 def title_beginnings(titles: pd.Series) -> pd.DataFrame:
@@ -70,7 +67,7 @@ def title_beginnings(titles: pd.Series) -> pd.DataFrame:
 
 def first_word_and_rest(titles: pd.Series) -> pd.DataFrame:
     """For titles of several words: the key of the `first`, and of the `rest` if that is several words too."""
-    keys = titles.map(title_key, na_action="ignore").astype("str")
+    keys = for_each_text(titles, title_key)
     words = keys.str.extract(r"^(?P<first>\S+) (?P<rest>.+)$").dropna()
     has_words = words["rest"].str.removeprefix("the ").str.contains(" ")
     return words.assign(rest=title_keys(words["rest"].where(has_words)))

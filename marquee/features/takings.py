@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from marquee.features.daily_views import day_numbers
-from marquee.frames import DAY
+from marquee.frames import places_in, spanned
 
 _DAYS = 200_000
 """Twice the most that any date lies from 1970."""
+_RUNS = 100_000_000
 
 
 class Figures(NamedTuple):
@@ -23,39 +24,46 @@ class Figures(NamedTuple):
     """A day number."""
 
 
+def laid_out(grosses: pd.DataFrame, release_ids: pd.Index) -> pd.DataFrame:
+    """For `Takings`, from rows of the grosses table in its order. A `run` is a release's position in `release_ids`."""
+    runs, known = places_in(grosses["release_id"], release_ids), day_numbers(grosses["known_on"])
+    amounts = grosses[["gross", "theaters", "to_date"]].astype(float)
+    rows = amounts.where(amounts > 0).assign(
+        known_on=known.astype(float),
+        market=grosses["market"],
+        place=_places(runs, day_numbers(grosses["date"]), known),
+    )
+    return rows[runs >= 0].sort_values("place", kind="stable")
+
+
 class Takings:
-    """The figures of one period, days or weekends, from rows of the grosses table in its order.
+    """The figures of one period, days or weekends, `laid_out`."""
 
-    A `run` is a release's position in `release_ids`.
-    """
-
-    def __init__(self, grosses: pd.DataFrame, release_ids: pd.Index) -> None:
-        rows = grosses[["market", "date"]].assign(run=release_ids.get_indexer(grosses["release_id"]))
-        known = day_numbers(grosses["known_on"])
-        places = _places(rows["run"].to_numpy(), day_numbers(rows["date"]), known)
-        order = places.argsort(kind="stable")
-        amounts = grosses[["gross", "theaters", "to_date"]].to_numpy(float)
-        figures = np.column_stack([np.where(amounts > 0, amounts, np.nan), known])[order]
-        self._places = np.append(places[order], -1)
-        self._figures = np.vstack([figures, np.full(len(Figures._fields), np.nan)])
-        self._listed = rows[rows["run"] >= 0].sort_values("date", kind="stable")
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self._markets, self._places = rows["market"], rows["place"].to_numpy()
+        self._figures = [rows[name].to_numpy() for name in Figures._fields]
 
     def on(self, runs: np.ndarray, days: np.ndarray, as_of: np.ndarray) -> Figures:
         """Each run's figures for that day number, in the revision that held on `as_of`."""
+        if not len(self._places):
+            return Figures(*np.full((len(Figures._fields), len(runs)), np.nan))
         asked = _places(runs, days, as_of)
-        found = np.searchsorted(self._places[:-1], asked, side="right") - 1
-        is_its_own = (self._places[found] // _DAYS == asked // _DAYS) & (runs >= 0)
-        return Figures(*self._figures[np.where(is_its_own, found, -1)].T)
+        found = np.searchsorted(self._places, asked, side="right") - 1
+        is_its_own = (self._places[found] // _DAYS == asked // _DAYS) & (runs >= 0) & (found >= 0)
+        return Figures(*(np.where(is_its_own, each[found], np.nan) for each in self._figures))
 
     def listed(self, asked: pd.DataFrame, days_after: Iterable[int]) -> pd.DataFrame:
         """Each asked row beside each `run` that its `market` ever lists so many days after its `weekend`."""
-        dated = asked.merge(pd.DataFrame({"after": list(days_after)}), how="cross")
-        dated["date"] = dated["weekend"] + dated.pop("after") * DAY
-        dates = self._listed["date"]
-        near = self._listed[dates.between(dated["date"].min(), dated["date"].max())]
-        found = dated.merge(near, on=["market", "date"], validate="many_to_many")
-        return found.drop(columns="date").drop_duplicates(ignore_index=True)
+        days = day_numbers(asked["weekend"])[:, None] + list(days_after)
+        first, end = (
+            self._places.searchsorted(_places(0, days.ravel() + more, -_DAYS // 2)) for more in (0, 1)
+        )
+        spans, found = spanned(first, end)
+        rows, (codes, markets) = spans // days.shape[1], pd.factorize(asked["market"])
+        is_local = places_in(self._markets.iloc[found], markets) == codes[rows]
+        pairs = pd.unique((rows * _RUNS + self._places[found] // _DAYS % _RUNS)[is_local])
+        return asked.iloc[pairs // _RUNS].assign(run=pairs % _RUNS).reset_index(drop=True)
 
 
-def _places(runs: np.ndarray, days: np.ndarray, known: np.ndarray) -> np.ndarray:
-    return (runs * _DAYS + days + _DAYS // 2) * _DAYS + known + _DAYS // 2
+def _places(runs: np.ndarray | int, days: np.ndarray, known: np.ndarray | int) -> np.ndarray:
+    return ((days + _DAYS // 2) * _RUNS + runs) * _DAYS + known + _DAYS // 2

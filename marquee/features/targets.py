@@ -6,10 +6,9 @@ import pandas as pd
 from marquee.catalog.grosses import WEEKEND, latest_revisions, usually_known_on
 from marquee.features.history import History
 from marquee.features.known_runs import KnownRuns
-from marquee.frames import DAY, WEEK, has_rows, look_up
+from marquee.frames import DAY, FOR_EVER, WEEK, has_rows, look_up
 from marquee.sources.files.markets import FIRST_DAY
 
-_HINDSIGHT = pd.Timestamp("2200-01-01")
 _OFF_THE_CHARTS = 4
 """A run has ended once so many of the market's charts have come without it."""
 _LONGEST_LACK_OF_CHARTS = 2 * WEEK
@@ -35,7 +34,7 @@ def opening_outcomes(releases: pd.DataFrame, grosses: pd.DataFrame, markets: pd.
 
 
 def in_hindsight(runs: pd.DataFrame, history: History) -> KnownRuns:
-    return history.runs_as_of(runs[["market", "release_id", "weekend"]].assign(as_of=_HINDSIGHT))
+    return history.runs_as_of(runs[["market", "release_id", "weekend"]].assign(as_of=FOR_EVER))
 
 
 def weekend_outcomes(runs: pd.DataFrame, history: History) -> pd.DataFrame:

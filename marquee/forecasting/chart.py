@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from marquee.amounts import say_amount
-from marquee.catalog.grosses import latest_revisions, usually_known_on
-from marquee.catalog.identity import as_opened
+from marquee.catalog.grosses import usually_known_on
 from marquee.catalog.run_segments import weekend_of
+from marquee.errors import MarqueeError
 from marquee.features.known_runs import MOST_WEEKS_AHEAD
 from marquee.features.targets import weekend_outcomes
 from marquee.forecasting.engine import Engine
-from marquee.forecasting.projection import project
-from marquee.frames import DAY, WEEK, has_rows, latest_by, look_up
+from marquee.forecasting.projection import Projection, project
+from marquee.forecasting.schedule import as_listed
+from marquee.frames import DAY, WEEK, has_rows, latest_by, look_up, places_in, rule_of
 from marquee.models.quantiles import Question
-from marquee.tables import catalog
 from marquee.tables.forecasts import CHART_COLUMNS
 from marquee.tables.schema import Table
 
@@ -33,7 +33,7 @@ _CHART = ["market", "weekend"]
 
 
 @dataclass(frozen=True)
-class Charts:
+class ChartForecasts:
     rows: pd.DataFrame
     notes: list[str]
 
@@ -47,59 +47,66 @@ def weekend_charts(
     count: int = 1,
     announced: pd.DataFrame | None = None,
     question: Question | None = None,
-) -> Charts:
+) -> ChartForecasts:
     """For `count` weekends from that of the `day`, by default the current or coming one.
 
     A weekend that was over by `as_of` is forecast from its eve. `announced` are a user's identified rows.
     """
-    asked = pd.DataFrame({"market": markets, "as_of": pd.Timestamp(as_of), "day": pd.Timestamp(day or as_of)})
-    asked = asked.astype(dict.fromkeys(["as_of", "day"], "datetime64[us]"))
-    first = weekend_of(asked.pop("day"), asked["market"], engine.markets)
-    is_over = usually_known_on(first, asked["market"], engine.markets) <= asked["as_of"]
-    asked = asked.assign(
-        as_of=asked["as_of"].mask(is_over, first - DAY), first=first, through=first + (count - 1) * WEEK
-    )
-    asked["last_chart"] = latest_by(
-        asked["market"], asked["as_of"], engine.history.charts.levels, "known_on"
-    )["weekend"]
+    asked = _asked(engine, as_of, markets, day or as_of, count)
     announced = engine.schedule.films.iloc[:0] if announced is None else announced
-    new = engine.schedule.with_own(announced).merge(asked)
+    span = pd.concat([asked["first"] - (MOST_WEEKS_AHEAD + 1) * WEEK, asked["through"]])
+    new = engine.schedule.with_own(announced, span).merge(asked)
     films = _films(engine, asked, new)
     if films.empty:
-        return Charts(CHART.empty(), [])
-
+        return ChartForecasts(CHART.empty(), [])
     made = project(engine, films, announced, question or Question())
+    rows = _ranked(films, made)
+    rows["actual"] = weekend_outcomes(rows, engine.history)["actual"]
+    rows, lacks = _with_market_totals(engine, rows, asked, new)
+    return ChartForecasts(CHART.conform(rows), made.unused + lacks + _not_forecast(engine, rows))
+
+
+def _asked(engine: Engine, as_of: date, markets: pd.Series, day: date, count: int) -> pd.DataFrame:
+    """For each market: `as_of`, the `first` weekend, the one to go `through`, and that of its `last_chart`."""
+    today, chosen = (pd.Series(pd.Timestamp(each), markets.index, "datetime64[us]") for each in (as_of, day))
+    coming, first = (weekend_of(each, markets, engine.markets) for each in (today, chosen))
+    if (first > coming + WEEKENDS * WEEK).any():
+        raise MarqueeError(
+            f"Charts reach {WEEKENDS} weekends past the coming one, to {coming.min() + WEEKENDS * WEEK:%F}. "
+            "For a later opening, use forecast."
+        )
+    today = today.mask(usually_known_on(first, markets, engine.markets) <= today, first - DAY)
+    return pd.DataFrame({"market": markets, "as_of": today, "first": first}).assign(
+        through=first + (count - 1) * WEEK,
+        last_chart=latest_by(markets, today, engine.history.charts.levels, "known_on")["weekend"],
+    )
+
+
+def _ranked(films: pd.DataFrame, made: Projection) -> pd.DataFrame:
     rows = made.weekends.dropna(subset="forecast").join(
         films[["market", "title", "release_date", "release_id", "film_id", "as_of", "first"]]
     )
-    opening, coming = made.openings.rows, made.coming
-    is_unopened = coming["step"].isna()
-    rows = rows.join(coming[["unit", "stage", "used"]]).join(
-        opening[["chance_wide"]]
-        .where(is_unopened, axis=0)
-        .assign(
-            model_version=opening["model_version"].where(is_unopened, coming["run_version"].astype("str"))
-        )
-    )
+    chances = made.openings.rows["chance_wide"].where(made.coming["step"].isna())
+    rows = rows.join(made.coming[["unit", "stage", "used", "model_version"]]).join(chances)
     rows = rows[rows["weekend"] >= rows["first"]].reset_index(drop=True)
     is_small = rows["forecast"] < _LEAST_SHARE * rows.groupby(_CHART)["forecast"].transform("sum")
-    rows = rows[~is_small | (rows["week"] == 1)]
-    rows = rows.sort_values(
+    rows = rows[~is_small | (rows["week"] == 1)].sort_values(
         [*_CHART, "forecast", "title"], ascending=[True, True, False, True], ignore_index=True
     )
-    rows["rank"] = rows.groupby(_CHART).cumcount() + 1
-    rows["actual"] = weekend_outcomes(rows, engine.history)["actual"]
+    return rows.assign(rank=rows.groupby(_CHART).cumcount() + 1)
 
+
+def _with_market_totals(
+    engine: Engine, rows: pd.DataFrame, asked: pd.DataFrame, new: pd.DataFrame
+) -> tuple[pd.DataFrame, list[str]]:
+    """And a note for each market whose chart is not whole."""
     has_holdovers = has_rows(
         rows[_CHART], rows.loc[~(rows["week"] == 1) & rows["release_id"].notna(), _CHART]
     )
-    has_holdovers &= rows["weekend"] - look_up(rows["market"], asked.set_index("market")["last_chart"]) <= (
-        (MOST_WEEKS_AHEAD + 1) * WEEK
+    has_holdovers &= (
+        rows["weekend"] - rule_of(rows["market"], asked, "last_chart") <= (MOST_WEEKS_AHEAD + 1) * WEEK
     )
     has_new = _are_listed(rows, new[new["release_date"] >= new["as_of"] - WEEK])
-    came = _actual_charts(engine, rows)
-    rows = rows.join(_market_totals(rows[has_holdovers & has_new]), on=_CHART)
-    rows = rows.join(came[~came["partial"]].groupby(_CHART)["gross"].sum().rename("market_actual"), on=_CHART)
     notes = [
         f"The chart of {market} lacks {lack}, so it has no market total."
         for lacking, lack in [
@@ -108,20 +115,19 @@ def weekend_charts(
         ]
         for market in rows.loc[lacking, "market"].unique()
     ]
-    return Charts(CHART.conform(rows), made.unused + notes + _not_forecast(engine, came, rows))
+    came = engine.history.charts.market_totals(rows["weekend"])["actual"].rename("market_actual")
+    totals = _market_totals(rows[has_holdovers & has_new])
+    return rows.join(totals, on=_CHART).join(came, on=[*_CHART, "unit"]), notes
 
 
 def _films(engine: Engine, asked: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """The runs in play, and the films that open between the last chart and the last weekend asked for."""
     playing = engine.history.in_play(asked)[["release_id", "market"]].merge(asked)
     revived = engine.history.other_runs.query("rerelease and release_id in @playing.release_id")
-    revived = catalog.CALENDAR.pad(revived.filter(catalog.CALENDAR.names).assign(source="other_runs")).assign(
-        release_id=revived["release_id"].array
-    )
     # The user's rows come first, for what they say of a film's opening.
-    known = pd.concat(
-        [new.drop(columns=["weekend", *asked.columns[1:]]), engine.schedule.films, as_opened(revived)]
-    )
+    listed = engine.schedule.films
+    listed = listed[places_in(listed["release_id"], playing["release_id"]) >= 0]
+    known = pd.concat([new.drop(columns=["weekend", *asked.columns[1:]]), listed, as_listed(revived)])
     playing = playing.merge(known.dropna(subset="release_id").drop_duplicates("release_id"))
     playing["release_date"] = playing["opened_on"]
 
@@ -158,16 +164,9 @@ def _market_totals(rows: pd.DataFrame) -> pd.DataFrame:
     ).round()
 
 
-def _actual_charts(engine: Engine, rows: pd.DataFrame) -> pd.DataFrame:
-    came = engine.history.charts.weekend_rows
-    came = latest_revisions(came[came["date"].isin(rows["weekend"].unique())]).rename(
-        columns={"date": "weekend"}
-    )
-    came = came[has_rows(came[_CHART], engine.history.charts.levels[_CHART])]
-    return came[has_rows(came[[*_CHART, "unit"]], rows[[*_CHART, "unit"]])]
-
-
-def _not_forecast(engine: Engine, came: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
+def _not_forecast(engine: Engine, rows: pd.DataFrame) -> list[str]:
+    came = engine.history.charts.whole_charts(rows["weekend"])
+    came = came[has_rows(came[[*_CHART, "unit"]], rows[[*_CHART, "unit"]])]
     is_large = came["gross"] >= _WORTH_NAMING * came.groupby(_CHART)["gross"].transform("sum")
     missed = came[is_large & ~has_rows(came[["release_id", "weekend"]], rows[["release_id", "weekend"]])]
     titles = look_up(missed["release_id"], engine.history.charts.runs["title"])

@@ -8,7 +8,9 @@ from marquee.features.decayed_means import DAYS_A_YEAR
 from marquee.features.facts import youngest_age
 from marquee.features.genres import broad_genre_flags, jaccard
 from marquee.features.history import History
+from marquee.features.runs.openers import GENRE_FLAGS
 from marquee.features.sequels import series_keys
+from marquee.frames import places_in
 from marquee.models.trained import WIDE_FROM
 from marquee.sources.titles import names_in
 
@@ -55,57 +57,75 @@ _PER_YEAR, _PER_SEASON_APART = 0.07, 0.6
 
 def comparable_films(films: pd.DataFrame, history: History) -> pd.DataFrame:
     """Up to five openings known by each film's as-of date, most alike first, under the film's label."""
-    found = [_among(known.openings, rows) for rows, known in history.each_as_of(films)]
+    found = [
+        _among(known.openings_as("comparables", _candidates), _asked(rows))
+        for rows, known in history.each_as_of(films)
+    ]
     return pd.concat(found).sort_index(kind="stable")[COLUMNS]
 
 
-def _among(openings: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
-    found = [openings.iloc[:0]]
-    for (market, wide), rows in films.groupby([films["market"], films["chance_wide"] >= WIDE_FROM]):
-        past = openings[openings["market"] == market]
-        has_no_record = past["premiere"].isna() & past["title"].str.contains(_SHOWN_AGAIN)
-        past = past[~(has_no_record | (past["release_date"] - past["premiere"] > _LONGEST_WAIT))]
+def _candidates(openings: pd.DataFrame) -> pd.DataFrame:
+    has_no_record = openings["premiere"].isna() & openings["title"].str.contains(_SHOWN_AGAIN)
+    past = openings[~(has_no_record | (openings["release_date"] - openings["premiere"] > _LONGEST_WAIT))]
+    traits = _traits(past.assign(theaters=past["opening_theaters"]), past["last_part_on"].notna())
+    return traits.assign(**past[[*COLUMNS, "known_on", "release_id", "wide", "closed"]])
+
+
+def _asked(films: pd.DataFrame) -> pd.DataFrame:
+    is_wide, has_earlier_part = films["chance_wide"] >= WIDE_FROM, films["earlier_id"].notna()
+    as_opened = films.assign(
+        opening_gross=films["if_wide"].where(is_wide, films["forecast"]),
+        series=films["series"].fillna(films["earlier_series"]).where(has_earlier_part),
+        stem=films["earlier_stem"],
+    )
+    traits = _traits(as_opened, films["last_part_on"].notna() | has_earlier_part)
+    return traits.assign(**films[["as_of", "earlier_id"]], wide=is_wide)
+
+
+def _traits(films: pd.DataFrame, is_sequel: pd.Series) -> pd.DataFrame:
+    language = films["original_language"]
+    traits = {
+        **films[["market", "release_date", "universe", "film_source", "distributor_key", "film_kind"]],
+        "lead": names_in(films["cast"], 1),
+        "first_director": names_in(films["director"], 1),
+        "log_budget": np.log(films["budget"]),
+        "log_theaters": np.log(films["theaters"]),
+        "log_opening": np.log(films["opening_gross"].clip(lower=1)),
+        "age_limit": youngest_age(films["rating"]),
+        "series_key": series_keys(films["series"]),
+        "franchise_stem": films["stem"],
+        "is_sequel": is_sequel.astype(float).where(is_sequel),
+        "is_foreign": (language != "en").astype(float).where(language.notna()),
+        **broad_genre_flags(films["genres"]).add_prefix("is_"),
+    }
+    return pd.DataFrame(traits, films.index)
+
+
+def _among(past: pd.DataFrame, films: pd.DataFrame) -> pd.DataFrame:
+    found, known_on = [past.iloc[:0]], past["known_on"].to_numpy()
+    for (market, wide), rows in films.groupby(["market", "wide"]):
+        is_local = (past["market"] == market).to_numpy()
+        suitable = (((past["wide"] != 0) == wide) & ~past["closed"]).to_numpy()
         for start in range(0, len(rows), _BATCH):
             batch = rows.iloc[start : start + _BATCH]
-            known = past[past["known_on"] <= batch["as_of"].max()]
-            by_first = known["known_on"] <= batch["as_of"].min()
-            suitable = ((known["wide"] != 0) == wide) & ~known["closed"]
+            known, by_first = (is_local & (known_on <= day) for day in batch["as_of"].agg(["max", "min"]))
             if (suitable & by_first).sum() >= COUNT:
-                known, by_first = known[suitable], by_first[suitable]
-            known = known.iloc[max(by_first.sum() - _CANDIDATES, 0) :]
-            parts = past[past["release_id"].isin(batch["earlier_id"]) & ~past.index.isin(known.index)]
-            found.append(_nearest(batch, known, parts))
+                known, by_first = known & suitable, by_first & suitable
+            alike = np.flatnonzero(known)[max(by_first.sum() - _CANDIDATES, 0) :]
+            parts = np.flatnonzero(is_local & (places_in(past["release_id"], batch["earlier_id"]) >= 0))
+            found.append(_nearest(batch, past.iloc[np.append(alike, np.setdiff1d(parts, alike))], len(alike)))
     return pd.concat(found)
 
 
-def _nearest(films: pd.DataFrame, alike: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """`parts` are further candidates, each only for the films that follow it."""
-    past = pd.concat([alike, parts])
-    films = films.assign(
-        opening_gross=films["if_wide"].where(films["chance_wide"] >= WIDE_FROM, films["forecast"]),
-        series=films["series"].fillna(films["earlier_series"]).where(films["earlier_id"].notna()),
-        stem=films["earlier_stem"],
-    )
-    both = pd.concat([films, past.assign(theaters=past["opening_theaters"])], ignore_index=True)
-    both = both.assign(
-        lead=names_in(both["cast"], 1),
-        first_director=names_in(both["director"], 1),
-        log_budget=np.log(both["budget"]),
-        log_theaters=np.log(both["theaters"]),
-        log_opening=np.log(both["opening_gross"].clip(lower=1)),
-        age_limit=youngest_age(both["rating"]),
-        series_key=series_keys(both["series"]),
-        franchise_stem=both["stem"],
-        is_sequel=(both["last_part_on"].notna() | both["earlier_id"].notna()).replace(False, None),
-        is_foreign=(both["original_language"] != "en").where(both["original_language"].notna()),
-        **broad_genre_flags(both["genres"]).add_prefix("is_"),
-    )
+def _nearest(films: pd.DataFrame, past: pd.DataFrame, alike: int) -> pd.DataFrame:
+    """Those beyond the first so many are candidates only for the films that follow them."""
+    both = pd.concat([films, past], ignore_index=True, join="inner")
 
     def sides(values: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         numbers = np.asarray(values, dtype=float)
         return numbers[: len(films), None], numbers[None, len(films) :]
 
-    flags = broad_genre_flags(both["genres"]).to_numpy()
+    flags = both[GENRE_FLAGS].to_numpy()
     distance = -_FOR_THE_SAME_GENRES * jaccard(flags[: len(films), None], flags[None, len(films) :])
     for name, (weight, if_unknown) in _PER_GAP.items():
         distance += weight * np.nan_to_num(np.abs(np.subtract(*sides(both[name]))), nan=if_unknown)
@@ -117,9 +137,9 @@ def _nearest(films: pd.DataFrame, alike: pd.DataFrame, parts: pd.DataFrame) -> p
     for name, cost in _FOR_DIFFERING.items():
         ours, theirs = sides(pd.factorize(both[name])[0])
         distance += cost * ((ours != theirs) & (ours >= 0) & (theirs >= 0))
-    distance += _FOR_UNKNOWN_GENRES * past["genres"].isna().to_numpy()
+    distance += _FOR_UNKNOWN_GENRES * past[GENRE_FLAGS[0]].isna().to_numpy()
     ours, theirs = sides(pd.factorize(pd.concat([films["earlier_id"], past["release_id"]]))[0])
-    distance[:, len(alike) :] = np.where(ours == theirs, distance, np.inf)[:, len(alike) :]
+    distance[:, alike:] = np.where(ours == theirs, distance, np.inf)[:, alike:]
     distance -= _FOR_THE_EARLIER_PART * (ours == theirs)
     distance[day_numbers(past["known_on"]) > day_numbers(films["as_of"])[:, None]] = np.inf
     best = distance.argsort(axis=1, kind="stable")[:, :COUNT]

@@ -74,7 +74,7 @@ class Engine:
     def vintages(self) -> pd.DataFrame:
         stored = self.store.read(FORECASTER, _VINTAGE)
         try:
-            for version in stored["model_version"].tail(1):
+            for version in stored["model_version"].head(1):  # the smallest
                 self.model(version)
         except OutdatedModel:
             return self._retrained()
@@ -162,11 +162,11 @@ class Engine:
 
     def _rivals(self, films: pd.DataFrame, announced: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The films' rivals, each with the day as of which it is sized, and the `rival_pairs`."""
-        listed = self.schedule.with_own(announced)
-        pairs = rival_pairs(films.assign(weekend=self.schedule.weekends(films)), listed)
-        ours, theirs = (
-            each.loc[pairs[name]].set_axis(pairs.index) for each, name in [(films, "film"), (listed, "rival")]
-        )
+        weekends = self.schedule.weekends(films)
+        listed = self.schedule.with_own(announced, weekends)
+        pairs = rival_pairs(films[["market"]].assign(weekend=weekends), listed)
+        ours = films[["title", "release_id", "as_of"]].loc[pairs["film"]].set_axis(pairs.index)
+        theirs = listed[["title", "release_id", "release_date"]].loc[pairs["rival"]].set_axis(pairs.index)
         is_itself = (title_keys(ours["title"]) == title_keys(theirs["title"])) | (
             ours["release_id"] == theirs["release_id"]
         )

@@ -1,6 +1,5 @@
 """From rows of a calendar to forecasts with their reasons: of the opening, or of a later weekend once it is out."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,7 +12,7 @@ from marquee.forecasting.engine import Engine
 from marquee.forecasting.projection import Projection, project
 from marquee.forecasting.reasons import OF_OPENINGS, OF_RUNS, main_drivers
 from marquee.forecasting.understanding import unused_lineage
-from marquee.frames import DAY, has_rows, look_up
+from marquee.frames import DAY, WEEK, has_rows, look_up
 from marquee.models.quantiles import RANGE, Question
 from marquee.models.run_forecaster import ESTIMATE
 from marquee.models.trained import IF_WIDE, WIDE_FROM
@@ -31,6 +30,8 @@ class Forecasts:
     drivers: pd.DataFrame
     comparables: pd.DataFrame
     notes: list[str]
+    has_model: bool = True
+    """Whether any film's market had a forecaster by its day."""
 
 
 def forecast_films(
@@ -56,63 +57,67 @@ def forecast_films(
         )
     placed = _placed(engine, films.astype({"as_of": films["release_date"].dtype}))
     made = project(engine, placed, films.drop(columns="as_of") if rivals is None else rivals, question)
-    opening, coming = made.openings.rows, made.coming
+    rows = _asked_weekends(films, placed, made)
+    opening, has_forecast = made.openings.rows, rows["forecast"].notna()
 
-    weekends = made.weekends[
-        made.weekends["weekend"].to_numpy() == placed["through"].loc[made.weekends.index]
-    ]
+    drivers = _drivers(engine, made, has_forecast)
+    counts = opening["theaters"].fillna(
+        made.coming["theaters"].where(rows["weekend"] == made.coming["first_weekend"])
+    )
+    # New films would say nothing of a re-release.
+    is_compared = has_forecast & opening["forecast"].notna() & opening["as_rerelease"].isna()
+    comparables = comparable_films(opening.assign(theaters=counts)[is_compared], engine.history)
+    notes = made.unused + _notes(placed, rows) + unused_lineage(opening, engine.history)
+    rows = table.conform(_with_reasons(rows, drivers, comparables))
+    return Forecasts(rows, drivers, comparables, notes, bool(made.coming["model_version"].notna().any()))
+
+
+def _asked_weekends(films: pd.DataFrame, placed: pd.DataFrame, made: Projection) -> pd.DataFrame:
+    """Of each film's projection, the weekend that its row is for."""
+    opening, coming, through = made.openings.rows, made.coming, placed["through"]
+    weekends = made.weekends[made.weekends["weekend"].to_numpy() == through.loc[made.weekends.index]]
     weekends = weekends.reindex(films.index).drop(columns=["weekend", "theaters"])
-    has_left = (placed["through"] > coming["first_weekend"]) & (coming["weekend"] == coming["first_weekend"])
-    has_left &= coming["step"].isna() & (placed["opened_on"] < placed["as_of"] - 7 * DAY)
-    weekends = weekends.mask(has_left, axis=0)
-    is_first = (placed["through"] == coming["first_weekend"]) & coming["step"].isna()
-    is_later = ~(placed["through"] == coming["first_weekend"])
+    has_left = (through > coming["first_weekend"]) & (coming["weekend"] == coming["first_weekend"])
+    has_left &= coming["step"].isna() & (placed["opened_on"] < placed["as_of"] - WEEK)
+    weekends = weekends[~has_left].reindex(films.index)
+    is_later = ~(through == coming["first_weekend"])
+    is_first = ~is_later & coming["step"].isna()
     is_wide = (coming["theaters"] >= coming["wide_theaters"]).astype(float)
-    rows = opening[opening.columns.intersection(table.names)].assign(
-        **weekends,
-        release_date=films["release_date"],
-        weekend=placed["through"],
-        as_of=placed["as_of"],
-        days_ahead=(placed["through"].where(is_later, films["release_date"]) - placed["as_of"]).dt.days,
-        theaters=coming["theaters"].where(weekends["theaters_known"].eq(True)),
-        chance_wide=opening["chance_wide"].where(is_first, is_wide.mask(is_later)),
-        charts_date=opening["charts_date"].where(is_first, coming["charts_date"]),
-        model_version=opening["model_version"].where(is_first, coming["run_version"].astype("str")),
-        **coming[["stage", "used"]].mask(has_left, axis=0),
+    by_others = opening["as_rerelease"].where(is_first).dropna().map("The last {:.0f} re-releases".format)
+    rows = pd.DataFrame(
+        {
+            **opening[["title", "market", "unit", "article", "film_id", "views_date"]],
+            **weekends,
+            "release_date": films["release_date"],
+            "weekend": through,
+            "as_of": placed["as_of"],
+            "days_ahead": (through.where(is_later, films["release_date"]) - placed["as_of"]).dt.days,
+            "theaters": coming["theaters"].where(weekends["theaters_known"].eq(True)),
+            "chance_wide": opening["chance_wide"].where(is_first, is_wide.mask(is_later)),
+            "charts_date": opening["charts_date"].where(is_first, coming["charts_date"]),
+            "model_version": coming["model_version"],
+            "stage": coming["stage"].mask(has_left),
+            "used": coming["used"].mask(has_left).fillna(by_others.astype("str")),
+        }
     )
     under_way = rows[RANGE].set_axis(IF_WIDE, axis=1).where(rows["chance_wide"] == 1, axis=0)
-    rows[IF_WIDE] = opening[IF_WIDE].where(is_first, under_way, axis=0)
+    return rows.join(opening[IF_WIDE].where(is_first, under_way, axis=0))
 
-    alike_to = opening.assign(theaters=opening["theaters"].fillna(coming["theaters"].where(~is_later)))
-    with ThreadPoolExecutor(1) as pool:  # LightGBM releases the interpreter's lock
-        alike = pool.submit(
-            comparable_films, alike_to[rows["forecast"].notna()].dropna(subset="forecast"), engine.history
-        )
-        drivers = _drivers(engine, made, rows["forecast"].notna())
-    comparables = alike.result()
-    words = {
-        "drivers": pd.Series(
-            [f"{driver} ({effect:+.0%})" for driver, effect in drivers.to_numpy()], drivers.index
-        ),
-        "comparables": pd.Series(
-            [
-                f"{film.title} ({film.release_date.year}, {say_amount(film.opening_gross, film.unit)})"
-                for film in comparables.itertuples()
-            ],
-            comparables.index,
-        ),
-    }
-    rows = rows.assign(**{name: each.groupby(level=0).agg("; ".join) for name, each in words.items()})
+
+def _with_reasons(rows: pd.DataFrame, drivers: pd.DataFrame, comparables: pd.DataFrame) -> pd.DataFrame:
+    def joined(words: list[str], labels: pd.Index) -> pd.Series:
+        return pd.Series(words, labels).groupby(level=0).agg("; ".join)
+
+    alike = [
+        f"{film.title} ({film.release_date.year}, {say_amount(film.opening_gross, film.unit)})"
+        for film in comparables.itertuples()
+    ]
     explained = rows["if_wide"].where(rows["chance_wide"] >= WIDE_FROM, rows["forecast"])
     effects = (1 + drivers["effect"]).groupby(level=0).prod().reindex(rows.index, fill_value=1)
-    rows["base"] = (explained / effects).round()
-    by_others = opening["as_rerelease"].where(is_first).dropna().map("The last {:.0f} re-releases".format)
-    rows["used"] = rows["used"].fillna(by_others.astype("str"))
-    return Forecasts(
-        table.conform(rows),
-        drivers,
-        comparables,
-        made.unused + _notes(placed, rows) + unused_lineage(opening, engine.history),
+    return rows.assign(
+        drivers=joined([f"{driver} ({effect:+.0%})" for driver, effect in drivers.to_numpy()], drivers.index),
+        comparables=joined(alike, comparables.index),
+        base=(explained / effects).round(),
     )
 
 
@@ -135,7 +140,8 @@ def _placed(engine: Engine, films: pd.DataFrame) -> pd.DataFrame:
     release = films["opened_on"].where(is_out, films["release_date"])
     eve = (through.where(through > first, films[["release_date", "opened_on"]].min(axis=1))) - DAY
     is_over = usually_known_on(through, films["market"], markets) <= as_of
-    counts = look_up(films["release_id"], engine.history.releases.set_index("release_id")["opening_theaters"])
+    releases = engine.history.releases
+    counts = look_up(films["release_id"], releases["opening_theaters"].set_axis(releases["release_id"]))
     return films.assign(
         release_date=release,
         through=through,
@@ -160,7 +166,7 @@ def _drivers(engine: Engine, made: Projection, has_forecast: pd.Series) -> pd.Da
 
 
 def _notes(placed: pd.DataFrame, rows: pd.DataFrame) -> list[str]:
-    gone = placed[rows["forecast"].isna() & (placed["through"] > placed["opened_on"] + 7 * DAY)]
+    gone = placed[rows["forecast"].isna() & (placed["through"] > placed["opened_on"] + WEEK)]
     return [
         f"{film.title} opened in {film.market} on {film.opened_on:%F}, and no chart of the last weeks shows it, or "
         "none teaches how its market's films hold. It has no forecast."

@@ -14,7 +14,7 @@ from marquee.features.runs.openers import GENRE_FLAGS
 from marquee.forecasting.days import split_by_day
 from marquee.forecasting.engine import Engine, OpeningForecasts
 from marquee.forecasting.vintages import choose_vintages
-from marquee.frames import DAY, WEEK, look_up
+from marquee.frames import DAY, WEEK, as_records, look_up
 from marquee.models.quantiles import RANGE, Question
 from marquee.models.run_forecaster import ESTIMATE, RunForecaster
 from marquee.models.run_steps import moved_on
@@ -45,7 +45,7 @@ def project(engine: Engine, films: pd.DataFrame, announced: pd.DataFrame, questi
     and the theater counts of films that are out. A film's own count for a later weekend is its `later_theaters`.
     """
     history, schedule = engine.history, engine.schedule
-    in_play = history.in_play(films.loc[films["opened_on"] <= films["as_of"] + 7 * DAY, ["market", "as_of"]])
+    in_play = history.in_play(films.loc[films["opened_on"] <= films["as_of"] + WEEK, ["market", "as_of"]])
     runs = films[[*_RUN, "title", "release_date", "through"]].merge(
         in_play[[*_RUN, "weekend", "first_weekend"]], how="left", validate="many_to_one"
     )
@@ -85,7 +85,13 @@ def project(engine: Engine, films: pd.DataFrame, announced: pd.DataFrame, questi
     coming, weekends = (pd.concat(each).sort_index(kind="stable") for each in zip(*parts, strict=True))
     has_previews = coming["previews"].notna() & coming["step"].isna()
     stages = coming["step"].replace(_STAGES).fillna(has_previews.map({True: PREVIEWS, False: PRE_RELEASE}))
-    coming = coming.assign(stage=stages, used=_used(coming, signals))
+    coming = coming.assign(
+        stage=stages,
+        used=_used(coming, signals),
+        model_version=openings.rows["model_version"].where(
+            coming["step"].isna(), coming["run_version"].astype("str")
+        ),
+    )
     return Projection(openings, coming, weekends, openings.unused + _unused(coming, counts, films))
 
 
@@ -111,7 +117,6 @@ def _follow(
         )
         rows = pd.concat([rows, later.assign(**found[[*answer, "theaters"]], theaters_known=False)])
     rows = rows.reset_index(drop=True)
-    rows["forecast"] = rows["forecast"].clip(lower=1)
     days = split_by_day(rows, model)
     took = days.pop("weekdays") + rows["forecast"]
     weekends = rows[["film", "weekend", "week", "theaters", "theaters_known", *answer]].assign(
@@ -131,7 +136,11 @@ def _follow(
 def _new_films(engine: Engine, announced: pd.DataFrame, weekends: pd.DataFrame) -> pd.DataFrame:
     if weekends.empty:
         return announced.iloc[:0]
-    return engine.schedule.with_own(announced).merge(weekends.drop_duplicates()).drop(columns="weekend")
+    return (
+        engine.schedule.with_own(announced, weekends["weekend"])
+        .merge(weekends.drop_duplicates())
+        .drop(columns="weekend")
+    )
 
 
 def _of_first(found: OpeningForecasts, count: int) -> OpeningForecasts:
@@ -187,7 +196,9 @@ def _used(coming: pd.DataFrame, signals: pd.DataFrame) -> pd.Series:
             ]
         )
 
-    return pd.Series([in_words(*each) for each in coming.to_dict("index").items()], coming.index, "str")
+    return pd.Series(
+        [in_words(*each) for each in zip(coming.index, as_records(coming), strict=True)], coming.index, "str"
+    )
 
 
 def _unused(coming: pd.DataFrame, counts: pd.DataFrame, films: pd.DataFrame) -> list[str]:

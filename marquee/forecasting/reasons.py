@@ -9,6 +9,7 @@ from marquee.amounts import say_amount
 from marquee.features.group import Film, has
 from marquee.features.groups import GROUPS
 from marquee.features.runs.build import RUN_GROUPS
+from marquee.frames import as_records
 from marquee.models.calibration import RIVALS
 
 Reasons = Mapping[str, Callable[[Film], str | None]]
@@ -34,7 +35,7 @@ def main_drivers(features: pd.DataFrame, contributions: pd.DataFrame, reasons: R
     What is not known of a film is no reason, and stays in its base.
     """
     values, found = contributions.fillna(0).to_numpy(), []
-    for label, film, row in zip(features.index, features.to_dict("records"), values, strict=True):
+    for label, film, row in zip(features.index, as_records(features), values, strict=True):
         effects = sorted(zip(contributions.columns, row, strict=True), key=lambda each: -abs(each[1]))
         said = [
             (name, words, effect) for name, effect in effects if effect and (words := reasons[name](film))

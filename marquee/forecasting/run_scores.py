@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from marquee.catalog.grosses import latest_revisions
-from marquee.catalog.identity import same_releases
+from marquee.catalog.identity import as_opened, same_releases
 from marquee.catalog.run_segments import weekend_of
 from marquee.features.history import History
 from marquee.features.targets import final_totals, total_outcomes, weekend_outcomes
@@ -56,7 +55,7 @@ def _releases(rows: pd.DataFrame, history: History) -> pd.DataFrame:
     """Each row's `run` today: a film had no id before it opened, and a corrected date gives it another."""
     runs = pd.concat([history.releases.dropna(subset="release_date"), history.other_runs], ignore_index=True)
     films = rows.drop_duplicates(_FILM, keep="last")
-    pairs = same_releases(films, runs.assign(opened_on=runs["release_date"]))
+    pairs = same_releases(films, as_opened(runs))
     found = runs.loc[pairs, ["release_id", "release_date"]].set_axis(pairs.index).reindex(films.index)
     then, now = (
         weekend_of(each["release_date"], films["market"], history.markets) for each in (films, found)
@@ -72,11 +71,7 @@ def _releases(rows: pd.DataFrame, history: History) -> pd.DataFrame:
 def _markets(charts: pd.DataFrame, history: History) -> pd.DataFrame:
     """A day's first word on each counts."""
     rows = charts.dropna(subset="market_total").drop_duplicates(["as_of", *_CHART])
-    came = latest_revisions(history.charts.weekend_rows.query("not partial")).rename(
-        columns={"date": "weekend"}
-    )
-    came = came.groupby([*_CHART, "unit"]).agg(actual=("gross", "sum"), known_on=("known_on", "max"))
-    came = came[came.index.droplevel("unit").isin(pd.MultiIndex.from_frame(history.charts.levels[_CHART]))]
+    came = history.charts.market_totals(rows["weekend"])
     said = rows[["market_total", "market_low", "market_high"]].set_axis(RANGE, axis=1)
     return (
         rows[["as_of", *_CHART, "unit", "replay"]]

@@ -1,22 +1,20 @@
 """Vintages of the run forecaster: each market's, as it would have been at a year's end."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 
 import pandas as pd
 
-from marquee.features.runs.examples import (
-    PastRuns,
-)
-from marquee.forecasting.training import THREADS
+from marquee.features.runs.examples import PastRuns
+from marquee.forecasting.vintages import is_vintage_year
 from marquee.frames import WEEK
 from marquee.models.run_forecaster import RunForecaster
 from marquee.models.run_learning import Examples, Trials, calibrate, learn, try_out
 from marquee.storage.digests import digest
 from marquee.tables.forecasts import RUN_FORECASTER
+from marquee.threads import in_threads
 
-_YEARLY_FROM, _YEARS_APART_BEFORE = 2015, 4
-"""Few ask for older forecasts, and each vintage takes seconds to train."""
+_YEARLY_FROM = 2015
 _CALIBRATING_VINTAGES = 3
 _YOUNG_MARKET = 156 * WEEK
 """Until its charts are this long, a market cannot wait for the year's end, and has a vintage for now too."""
@@ -30,11 +28,7 @@ def plan_run_vintages(past: PastRuns, market: str, code_version: str = "") -> pd
         return pd.Series(index=charts.iloc[:0], dtype="str")
     first, last = charts.iloc[[_FEWEST_WEEKENDS - 1, -1]]
     year_ends = pd.date_range(first, last + WEEK, freq="YE", unit="us")
-    days = [
-        day
-        for at, day in enumerate(year_ends)
-        if at < 2 or day.year >= _YEARLY_FROM or (_YEARLY_FROM - day.year) % _YEARS_APART_BEFORE == 0
-    ]
+    days = [day for at, day in enumerate(year_ends) if is_vintage_year(day.year, at, _YEARLY_FROM)]
     if last - first < _YOUNG_MARKET and last > max(days, default=first - WEEK):
         days.append(last)
     digests = past.digests(market, days)
@@ -66,7 +60,10 @@ def train_run_forecaster(past: PastRuns, stored: pd.DataFrame, code_version: str
 def _train(past: PastRuns, market: str, versions: pd.Series, stored: dict[str, bytes]) -> dict[str, bytes]:
     weekends, days = past.weekends(market), list(versions.index)
     weekends = weekends[weekends <= days[-1]]
-    examples: Examples = {stage: past.examples(market, weekends, stage) for stage in past.stages(market)}
+    stages = past.stages(market)
+    examples: Examples = dict(
+        zip(stages, in_threads(partial(past.examples, market, weekends), stages), strict=True)
+    )
     first_new = int((~versions.isin(stored)).argmax())
     days = days[max(first_new - _CALIBRATING_VINTAGES, 0) :]
 
@@ -80,8 +77,7 @@ def _train(past: PastRuns, market: str, versions: pd.Series, stored: dict[str, b
         }
         return model, try_out(model, unseen)
 
-    with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
-        models, trials = zip(*pool.map(trained, pairwise([*days, days[-1]])), strict=True)
+    models, trials = zip(*in_threads(trained, pairwise([*days, days[-1]])), strict=True)
     new = {}
     for at, (day, model) in enumerate(zip(days, models, strict=True)):
         if versions[day] not in stored:

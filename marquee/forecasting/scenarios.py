@@ -81,7 +81,8 @@ def effect_on_rivals(
 ) -> pd.DataFrame:
     """The forecasts, after the change, of the films that open with it or a week after, if the change moves them."""
     schedule, film = engine.schedule, pd.concat([planned, changed], ignore_index=True)
-    weekends, listed = schedule.weekends(film), schedule.with_own(others)
+    weekends = schedule.weekends(film)
+    listed = schedule.with_own(others, weekends)
     is_near = listed["weekend"].isin([*weekends, *(weekends + WEEK)]) & listed["market"].isin(film["market"])
     is_itself = title_keys(listed["title"]).isin(title_keys(film["title"]))
     rivals = listed[is_near & ~is_itself & (listed["release_date"] > day)].drop(columns="weekend")

@@ -1,8 +1,6 @@
 """Training vintages, of Marquee's forecaster or of any other model."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 from sklearn.base import clone
@@ -12,8 +10,7 @@ from marquee.models.forecaster import Forecaster
 from marquee.models.ranged import RangedEstimator
 from marquee.models.trained import Trained
 from marquee.tables.forecasts import FORECASTER
-
-THREADS = min(os.cpu_count() or 1, 8)
+from marquee.threads import in_threads
 
 
 def train(
@@ -25,21 +22,19 @@ def train(
     calibrating = list(dict.fromkeys(earlier for vintage in vintages for earlier in vintage.calibrated_by))
     needed = list(dict.fromkeys([*calibrating, *vintages]))
 
-    def learn(vintage: Vintage) -> RangedEstimator:
+    def learn(vintage: Vintage) -> tuple[RangedEstimator, pd.DataFrame | None]:
         before = trained_before(vintage)
-        return clone(model).learn(vintage.seen) if before is None else before
+        learnt = clone(model).learn(vintage.seen) if before is None else before
+        return learnt, learnt.trials(vintage.unseen) if vintage in calibrating else None
 
-    with ThreadPoolExecutor(THREADS) as pool:  # LightGBM releases the interpreter's lock
-        models = dict(zip(needed, pool.map(learn, needed), strict=True))
-        trials = dict(
-            zip(
-                calibrating, pool.map(lambda each: models[each].trials(each.unseen), calibrating), strict=True
-            )
+    def calibrate(vintage: Vintage) -> RangedEstimator:
+        earlier = [tried[each][1] for each in vintage.calibrated_by]
+        return tried[vintage][0].calibrate(
+            vintage.seen, pd.concat(earlier, ignore_index=True) if earlier else None
         )
-    for vintage in vintages:
-        earlier = [trials[each] for each in vintage.calibrated_by]
-        models[vintage].calibrate(vintage.seen, pd.concat(earlier, ignore_index=True) if earlier else None)
-    return {vintage: models[vintage] for vintage in vintages}
+
+    tried = dict(zip(needed, in_threads(learn, needed), strict=True))
+    return dict(zip(vintages, in_threads(calibrate, vintages), strict=True))
 
 
 def train_forecaster(features: pd.DataFrame, stored: pd.DataFrame, code_version: str = "") -> pd.DataFrame:

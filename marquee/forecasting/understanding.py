@@ -10,24 +10,56 @@ from marquee.features.facts import youngest_age
 from marquee.features.genres import broad_genre_flags
 from marquee.features.history import History
 from marquee.features.kinds import RERELEASE, SOURCES, given_kinds, given_sources
+from marquee.forecasting.engine import Engine
 from marquee.frames import look_up
 from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.shorthand import company_keys
 from marquee.sources.titles import names_in, title_key
+from marquee.tables.raw import LISTED_CALENDAR
 
 _NEAR_NAME, _NEAR_TITLE = 82, 70
-_MOST_NAMED = 50
+_MOST_NAMED, _MOST_TITLES = 50, 10
+NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating"]
 
 
 def matched_films(rows: pd.DataFrame, films: pd.DataFrame) -> pd.Series:
     """The title and year of each row's record, or else its article; null for a film that is new to the catalog."""
-    records = films.set_index("film_id")
+    records = films[["title", "year"]].set_axis(films["film_id"])
     years = (
         look_up(rows["film_id"], records["year"]).map(" ({:.0f})".format, na_action="ignore").astype("str")
     )
     return (look_up(rows["film_id"], records["title"]) + years.fillna("")).fillna(
         rows["article"].str.replace("_", " ")
     )
+
+
+def unused_facts(films: pd.DataFrame, as_of: pd.Series, engine: Engine) -> list[str]:
+    """What the user said of these films, in a calendar of their own or in calendar.csv, and that is not used."""
+    given = (
+        films.reindex(columns=[f"given_{name}" for name in NAMED_FACTS])
+        .astype("str")
+        .set_axis(NAMED_FACTS, axis=1)
+    )
+    key = ["market", "title", "release_date"]
+    if len(listed := engine.store.read(LISTED_CALENDAR).drop_duplicates(key)):
+        in_catalog = films[key].merge(listed, how="left", validate="many_to_one").set_axis(films.index)
+        given = given.fillna(in_catalog.loc[films["source"].isin(listed["source"]), NAMED_FACTS])
+    notes = [
+        f"{film.title} is taken for a new film, and not for the one that opened on {film.namesake_on:%F}. "
+        "If it is that one, give its distributor or imdb_id."
+        for film in films[["title", "namesake_on"]].dropna().itertuples()
+    ]
+    if given.notna().any(axis=None):
+        notes += unused_values(given.assign(market=films["market"], as_of=as_of), engine.history)
+    return list(dict.fromkeys(notes))
+
+
+def off_the_chart(announced: pd.DataFrame, chart: pd.DataFrame) -> list[str]:
+    is_on_it = announced["title"].isin(chart["title"]) | announced["release_id"].isin(
+        chart["release_id"].dropna()
+    )
+    titles = announced.loc[~is_on_it, "title"].unique()[:_MOST_TITLES]
+    return [f"The calendar's {', '.join(titles)} are not on this chart."] * bool(len(titles))
 
 
 def unused_values(given: pd.DataFrame, history: History) -> list[str]:
@@ -83,6 +115,8 @@ def unused_lineage(opening: pd.DataFrame, history: History) -> list[str]:
     def is_given(name: str) -> pd.Series:
         return opening.filter([f"given_{name}"]).notna().any(axis=1)
 
+    if opening.filter(["sequel_to", "kind", "given_series", "given_based_on"]).isna().all(axis=None):
+        return []
     is_new = opening["earlier_title"].isna()
     sources = history.described["film_source"]
     is_known_source = given_sources(opening["based_on"]).isin(sources[sources.isin(SOURCES)].unique())

@@ -16,6 +16,7 @@ from marquee.storage.digests import digest, rows_digest
 STORED_HORIZONS = (1, 7, 30, 60)
 """Those of the backtest table."""
 _CALIBRATING_VINTAGES = 5
+_YEARLY_FROM, _YEARS_APART_BEFORE = 2007, 4
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ def plan_vintages(features: pd.DataFrame, code_version: str = "") -> list[Vintag
     ]
 
 
+def is_vintage_year(year: int, earlier_vintages: int, yearly_from: int) -> bool:
+    """Few ask for old forecasts, and each vintage takes seconds to train."""
+    return earlier_vintages < 2 or year >= yearly_from or (yearly_from - year) % _YEARS_APART_BEFORE == 0
+
+
 def choose_vintages(rows: pd.DataFrame, vintages: pd.DataFrame) -> pd.Series:
     """The `model_version` for each row's `market` and `as_of`; null where none had been trained by then."""
     trained = vintages[["market", "trained_through", "model_version"]]
@@ -56,7 +62,8 @@ def _plan(market: str, features: pd.DataFrame, version: str) -> list[Vintage]:
     first_day_with: dict[int, pd.Timestamp] = {}
     for day in [*pd.date_range(first, last, freq="YE", inclusive="left"), last]:
         count = int(rows["known_on"].searchsorted(day, side="right"))
-        if rows["release_id"].iloc[:count].nunique() >= MIN_FILMS:
+        is_due = day == last or is_vintage_year(day.year, len(first_day_with), _YEARLY_FROM)
+        if is_due and rows["release_id"].iloc[:count].nunique() >= MIN_FILMS:
             first_day_with.setdefault(count, day)
     vintages: list[Vintage] = []
     for count, next_count in pairwise([*first_day_with, len(rows)]):

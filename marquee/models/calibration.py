@@ -1,4 +1,4 @@
-"""The forecaster's second step, learnt from earlier out-of-sample errors: pageviews, rivals and the range."""
+"""The forecaster's second step, learnt from earlier out-of-sample errors: pageviews, rivals, tentpoles, the range."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ import pandas as pd
 
 from marquee.features.missing_inputs import share_missing
 from marquee.models.attention import Attention, by_kind_of_count
-from marquee.models.learners import Linear
+from marquee.models.learners import Linear, ridge
 from marquee.models.quantiles import error_quantiles
 
 RIVALS = "rivals"
@@ -16,6 +16,9 @@ _PENALTY_ON_SPREAD = 100
 _PRIOR_CROWDING, _EVIDENCE_OF_PRIOR, _MOST_CROWDING = 0.2, 10, 1.5
 """A few years hold few crowded weekends, so their effect is pulled towards that of the development years."""
 _LARGEST_ERROR_LEARNT = 1.2
+_PENALTY_ON_PULLS, _WIDEST_GAP, _SURE_TENTPOLE = 1, 1.5, 0.3
+_STRONGEST_PULL = 0.4
+"""Together they stay under 1, so that a bigger guess stays a bigger forecast."""
 _NARROWEST_SPREAD = 0.1
 _BANDS = [0.15, 0.5, 0.85]
 _FILMS_FOR_BANDS, _PRIOR_FILMS, _PRIOR_FILMS_OF_A_BAND = 150, 4, 15
@@ -32,6 +35,8 @@ class Calibration:
     usual_crowding: float
     crowding: float
     """How much each unit of it beyond the usual takes off."""
+    pulls: list[float]
+    """How far a tentpole's sequel goes towards its last part's size; and further, the less else is known of it."""
     sizes: list[float]
     offsets: list[float]
     """The median error at each of those sizes: a first step shrinks the biggest films too far."""
@@ -61,7 +66,15 @@ class Calibration:
         crowding = (crowding + _PRIOR_CROWDING * _EVIDENCE_OF_PRIOR) / (
             weights.sum() * np.cov(room, aweights=weights, ddof=0) + _EVIDENCE_OF_PRIOR
         )
-        model = cls(attention, usual_crowding, max(float(crowding), 0), [], [], Linear([], [], [], 0), [])
+        model = cls(
+            attention, usual_crowding, max(float(crowding), 0), [0, 0], [], [], Linear([], [], [], 0), []
+        )
+        shift = model.shift(features, guesses)
+        rest = np.clip(
+            errors - shift - _median(errors - shift, weights), -_LARGEST_ERROR_LEARNT, _LARGEST_ERROR_LEARNT
+        )
+        pulls = ridge(_gaps_to_last_part(features, guesses + shift), rest, weights, _PENALTY_ON_PULLS)[0]
+        model.pulls = pulls.clip(0, _STRONGEST_PULL).tolist()
         shift = model.shift(features, guesses)
         errors, centres = errors - shift, guesses + shift
 
@@ -95,7 +108,9 @@ class Calibration:
         for kind, rows in by_kind_of_count(features).items():
             if kind in self.attention:
                 views[rows] = self.attention[kind].shift(features.iloc[rows], guesses[rows])
-        return {"pageviews": views, RIVALS: self.crowding * _room(features, self.usual_crowding)}
+        rivals = self.crowding * _room(features, self.usual_crowding)
+        franchise = _gaps_to_last_part(features, guesses + views + rivals) @ self.pulls
+        return {"pageviews": views, RIVALS: rivals, "franchise": franchise}
 
     def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
         return np.sum(list(self.shifts(features, guesses).values()), axis=0)
@@ -120,6 +135,13 @@ def _room(features: pd.DataFrame, usual_crowding: float) -> np.ndarray:
     """Never above 0: a calendar that lists few rivals may just lack them."""
     crowding = features["crowding"].to_numpy() if "crowding" in features else np.zeros(len(features))
     return -(crowding - usual_crowding).clip(0, _MOST_CROWDING)
+
+
+def _gaps_to_last_part(features: pd.DataFrame, centres: np.ndarray) -> np.ndarray:
+    """The first step shrinks the biggest franchises towards the usual sequel, and with a market that they defy."""
+    gaps = (features["franchise_last"].to_numpy() - centres).clip(-_WIDEST_GAP, _WIDEST_GAP)
+    gaps = np.nan_to_num(gaps * (features["franchise_tentpole"].to_numpy() / _SURE_TENTPOLE).clip(0, 1))
+    return np.column_stack([gaps, gaps * share_missing(features)])
 
 
 def _doubts(features: pd.DataFrame, centres: np.ndarray) -> np.ndarray:

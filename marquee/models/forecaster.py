@@ -25,7 +25,7 @@ _FEWEST_ROUNDS = 10
 class Forecaster(RangedEstimator):
     """A market's model has `sizer_` once it has learnt, and `trained_` once it is calibrated."""
 
-    def __init__(self, rounds: int = 330) -> None:
+    def __init__(self, rounds: int = 250) -> None:
         self.rounds = rounds
 
     @classmethod

@@ -14,9 +14,8 @@ _TREES: dict[str, Any] = {
     "num_leaves": 12,
     "min_data_in_leaf": 24,
     "feature_fraction": 0.3,
-    "bagging_fraction": 0.8,
-    "bagging_freq": 1,
-    "max_bin": 63,
+    "max_bin": 31,
+    "bin_construct_sample_cnt": 3000,
     "extra_trees": True,
     "num_threads": 1,
     "deterministic": True,
@@ -24,6 +23,21 @@ _TREES: dict[str, Any] = {
     "seed": 1,
     "verbose": -1,
 }
+
+
+def ridge(
+    inputs: np.ndarray, target: np.ndarray, weights: np.ndarray | None, penalty: float
+) -> tuple[np.ndarray, float]:
+    """The effects and intercept of scikit-learn's `Ridge`, without the copies that take most of its time."""
+    weights = np.ones(len(inputs)) if weights is None else weights
+    shares = weights / weights.sum()
+    means, mean = shares.astype(inputs.dtype) @ inputs, shares @ target
+    roots = np.sqrt(weights).astype(inputs.dtype)
+    centred = inputs - means
+    centred *= roots[:, None]
+    moments = centred.T @ centred + penalty * np.eye(len(means))
+    effects = np.linalg.solve(moments, ((target - mean) * roots).astype(inputs.dtype) @ centred)
+    return effects, float(mean - means @ effects)
 
 
 @dataclass
@@ -50,27 +64,26 @@ class Linear:
 
         An input that is `rising` never lowers the result: if it would, it is left out.
         """
-        from sklearn.linear_model import Ridge  # only training pays for the import
-
         model = cls.scaling(rows)
         stretch = np.sqrt(np.max(penalty) / np.asarray(penalty))  # a stretched input needs a smaller weight
         inputs = model.standardised(rows) * stretch
         while True:
-            ridge = Ridge(np.max(penalty)).fit(inputs, target, weights)
-            if not (falling := (ridge.coef_ < -1e-12) & rising).any():
+            effects, model.intercept = ridge(inputs, target, weights, np.max(penalty))
+            if not (falling := (effects < -1e-12) & rising).any():
                 break
             inputs[:, falling] = 0
-        model.weights, model.intercept = (ridge.coef_ * stretch).tolist(), float(ridge.intercept_)
+        model.weights = (effects * stretch).tolist()
         return model
 
     @classmethod
     def scaling(cls, rows: np.ndarray) -> Self:
         """The means and scales alone, with no weights yet."""
-        known = np.ma.masked_invalid(rows)
-        spread = known.std(axis=0).filled(0)
-        return cls(
-            known.mean(axis=0).filled(0).tolist(), np.where(spread > 1e-9, spread, 1).tolist(), [], 0.0
-        )
+        is_known = np.isfinite(rows)
+        counts = np.maximum(is_known.sum(axis=0), 1)
+        means = np.where(is_known, rows, 0).sum(axis=0, dtype=float) / counts
+        gaps = np.where(is_known, rows - means, 0)
+        spread = np.sqrt(np.einsum("ij,ij->j", gaps, gaps) / counts)
+        return cls(means.tolist(), np.where(spread > 1e-9, spread, 1).tolist(), [], 0.0)
 
     def centred_first(self, rows: np.ndarray) -> np.ndarray:
         return np.nan_to_num(rows[:, 0] - self.means[0])
@@ -82,7 +95,9 @@ class Linear:
         return self.contributions(rows).sum(axis=1) + self.intercept
 
     def standardised(self, rows: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(np.clip((rows - self.means) / self.scales, -self.most, self.most))
+        scores = np.clip((rows - self.means) / self.scales, -self.most, self.most)
+        scores[np.isnan(scores)] = 0
+        return scores
 
 
 @dataclass
@@ -94,11 +109,9 @@ class Trees:
     def fit(
         cls, rows: np.ndarray, target: np.ndarray, weights: np.ndarray, rounds: int, **settings: Any
     ) -> Self:
-        return cls(
-            lightgbm.train(
-                _TREES | settings, lightgbm.Dataset(rows, target, weight=weights), rounds
-            ).model_to_string()
-        )
+        data = lightgbm.Dataset(rows, target, weight=weights)
+        booster = lightgbm.train(_TREES | settings, data, rounds, keep_training_booster=True)
+        return cls(booster.model_to_string())
 
     @cached_property
     def _booster(self) -> lightgbm.Booster:
@@ -138,7 +151,7 @@ class Blend:
         target = target - anchor * scaling.centred_first(rows)
         linear = Linear.fit(rows, target, _BLEND_PENALTY, weights, rising)
         step, robust = (
-            min(20 / rounds, 0.15),
+            min(20 / rounds, 0.2),
             {"objective": "huber", "alpha": 0.6, "monotone_constraints": list(map(int, rising))},
         )
         trees = Trees.fit(rows, target, weights, rounds, learning_rate=step, **robust)

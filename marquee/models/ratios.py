@@ -9,7 +9,7 @@ import pandas as pd
 
 from marquee.features.daily_views import day_numbers
 from marquee.features.special_days import calendar_terms
-from marquee.models.learners import Linear, Trees
+from marquee.models.learners import Linear, Trees, ridge
 from marquee.models.quantiles import error_quantiles
 
 _PENALTY, _PENALTY_ON_CALENDAR = 30, 8
@@ -55,8 +55,6 @@ class Ratio:
         learning_rate: float,
     ) -> Self:
         """Errors beyond the `usual_error` count by their size, and not by its square."""
-        from sklearn.linear_model import Ridge  # only training pays for the import
-
         known = rows[list(inputs)].dropna(axis=1, how="all")
         values = known.to_numpy(np.float32)
         bounds = np.nanmin(values, axis=0).tolist(), np.nanmax(values, axis=0).tolist()
@@ -71,11 +69,11 @@ class Ratio:
 
         weights = robust = weights / weights.mean()
         for _ in range(_REWEIGHINGS + 1):
-            ridge = Ridge(_PENALTY).fit(design, ratios, robust)
-            fitted = ridge.predict(design)
+            slopes, model.linear.intercept = ridge(design, ratios, robust, _PENALTY)
+            fitted = design @ slopes.astype(np.float32) + model.linear.intercept
             robust = weights * usual_error / np.maximum(np.abs(ratios - fitted), usual_error)
-        own, effects = np.split(ridge.coef_.astype(float), [len(model.inputs)])
-        model.linear.weights, model.linear.intercept = own.tolist(), float(ridge.intercept_)
+        own, effects = np.split(slopes, [len(model.inputs)])
+        model.linear.weights = own.tolist()
         model.calendar = dict(
             zip(terms, map(tuple, (stretch * effects).reshape(2, -1).T.tolist()), strict=True)
         )

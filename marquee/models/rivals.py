@@ -6,7 +6,7 @@ import pandas as pd
 from marquee.features.genres import jaccard
 from marquee.features.missing_inputs import without
 from marquee.features.runs.openers import GENRE_FLAGS
-from marquee.frames import DAY, WEEK
+from marquee.frames import DAY, WEEK, places_in
 from marquee.models.sizing import Sizer
 
 SIZED_DAYS_AHEAD = 90
@@ -34,12 +34,12 @@ def crowding(films: pd.DataFrame, rivals: pd.DataFrame, pairs: pd.DataFrame, siz
     )
     if "tracking" in sized:  # a calendar's
         sizes = (sized["tracking"] / np.exp(sized["level"])).fillna(sizes)
-    alike = jaccard(
-        films[GENRE_FLAGS].loc[pairs["film"]].to_numpy(), sized[GENRE_FLAGS].loc[pairs["rival"]].to_numpy()
-    )
-    pairs = pairs.assign(size=sizes.loc[pairs["rival"]].to_numpy())
+    ours, theirs = films.index.get_indexer(pairs["film"]), sized.index.get_indexer(pairs["rival"])
+    alike = jaccard((films[GENRE_FLAGS].to_numpy() == 1)[ours], (sized[GENRE_FLAGS].to_numpy() == 1)[theirs])
+    pairs = pairs.assign(size=sizes.to_numpy()[theirs])
     pairs["pull"] = pairs["size"] * pairs["share"] * (1 + _FOR_THE_SAME_GENRES * alike)
-    largest = pairs.sort_values("pull", kind="stable").drop_duplicates("film", keep="last").set_index("film")
+    is_largest = pairs["pull"] == pairs.groupby("film")["pull"].transform("max")
+    largest = pairs[is_largest].drop_duplicates("film", keep="last").set_index("film")
     found = {
         "largest_rival": largest["rival"],
         "rival_size": largest["size"],
@@ -57,8 +57,11 @@ def among_features(rows: pd.DataFrame, features: pd.DataFrame, sizer: Sizer) -> 
         weekends = each["release_date"] + (each["days_early"] - each["days_missed"]) * DAY
         return each[["market"]].assign(weekend=weekends)
 
-    others = features[features["days_ahead"] == SIZED_DAYS_AHEAD].drop_duplicates("release_id")
+    days = rows["release_date"]
+    is_near = features["release_date"].between(days.min() - 3 * WEEK, days.max() + 2 * WEEK)
+    others = features[is_near & (features["days_ahead"] == SIZED_DAYS_AHEAD)].drop_duplicates("release_id")
     others = without(others, ["theaters"])
     pairs = rival_pairs(with_weekend(rows), with_weekend(others))
-    is_another = rows["release_id"].loc[pairs["film"]].array != others["release_id"].loc[pairs["rival"]].array
+    itself = np.append(others.index, -1)[places_in(rows["release_id"], others["release_id"])]
+    is_another = itself[rows.index.get_indexer(pairs["film"])] != pairs["rival"]
     return crowding(rows, others, pairs[is_another], sizer)["crowding"]

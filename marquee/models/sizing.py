@@ -82,7 +82,7 @@ class Sizer:
                 if own.sum() >= _ENOUGH_ALONE
                 else films.assign(weight=films["weight"].where(own, films["weight"] / 2))
             )
-            rows = rows if wide else _without_sources(rows)
+            rows = rows if wide and not counted else _without_sources(rows)
             rows = rows.tail(_MOST_WIDE if wide else _MOST_LIMITED)
             steps = int(np.clip(len(rows) // 4, rounds // 5, rounds if wide else rounds // 3))
             columns = _columns(counted, own_inputs)
@@ -98,7 +98,7 @@ class Sizer:
         scale = _training(recent, _columns(False, own_inputs)[:-1], "wide", gaps_weight=1)
         rising = [int(name in _RISING) for name in _columns(False, own_inputs)[:-1]]
         goes_wide = Trees.fit(
-            *scale, rounds // 3, objective="binary", learning_rate=0.1, monotone_constraints=rising
+            *scale, rounds // 3, objective="binary", learning_rate=0.13, monotone_constraints=rising
         )
         return cls(models, goes_wide, own_inputs)
 
@@ -134,7 +134,7 @@ def _columns(counted: bool, own_inputs: list[str]) -> list[str]:
 
 
 def _without_sources(films: pd.DataFrame) -> pd.DataFrame:
-    """Lists tell a film's source mostly if it opened wide."""
+    """Lists tell the sources of hits. Beside a scale or a theater count, little else is left in them."""
     return films.assign(**dict.fromkeys(GROUPS["source"].columns, 0.0))
 
 

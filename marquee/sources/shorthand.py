@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from marquee.frames import for_each_text
 from marquee.sources.titles import title_key
 
 _COMPANY_WORDS = re.compile(
@@ -17,7 +18,7 @@ _COMPANY_WORDS = re.compile(
 
 def company_keys(names: pd.Series) -> pd.Series:
     """The same for BV, Disney/20th and Walt Disney Studios Motion Pictures. Of several, the first counts."""
-    return names.map({name: _company_key(name) for name in names.dropna().unique().tolist()}).astype("str")
+    return for_each_text(names, _company_key)
 
 
 def spelt_out(genre: str) -> list[str]:

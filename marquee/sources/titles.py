@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from marquee.frames import for_each_text
+
 _NUMBERS = {
     word: str(number)
     for words in ("one two three four five six seven eight nine ten", "_ ii iii iv v vi vii viii ix _")
@@ -37,8 +39,7 @@ def title_key(title: str) -> str:
 
 def title_keys(titles: pd.Series) -> pd.Series:
     """`title_key` without spaces, which sources place differently (Spider-Man, Spiderman)."""
-    keys = {title: title_key(title).replace(" ", "") for title in titles.dropna().unique().tolist()}
-    return titles.map(keys).astype("str")
+    return for_each_text(titles, lambda title: title_key(title).replace(" ", ""))
 
 
 def article_name(name: str) -> str:
@@ -49,14 +50,13 @@ def article_name(name: str) -> str:
 
 
 def article_names(names: pd.Series) -> pd.Series:
-    return names.map({name: article_name(name) for name in names.dropna().unique()}).astype("str")
+    return for_each_text(names, article_name)
 
 
 def names_in(lists: pd.Series, first: int) -> pd.Series:
     """The first few names of each list, one a row under the list's label, without case or punctuation."""
-    split = pc.list_slice(
-        pc.split_pattern(pa.array(lists.to_numpy(object, na_value=None), pa.string()), "|"), 0, first
-    )
+    written = pa.table({"lists": lists.astype("str").array})["lists"].combine_chunks()
+    split = pc.list_slice(pc.split_pattern(written, "|"), 0, first)
     names = pc.list_flatten(split).dictionary_encode()
     plain = pc.replace_substring_regex(
         pc.utf8_lower(pc.utf8_normalize(names.dictionary, "NFKD")), "[\u0300-\u036f .,'’-]", ""

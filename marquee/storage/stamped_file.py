@@ -45,13 +45,21 @@ def write_stamped(path: Path, rows: pa.Table, stamp: Stamp, row_group_size: int 
 
 def stamp_if_whole(path: Path) -> Stamp | None:
     """None if any byte of the file is damaged. A file is checked once for each state that it is in."""
+    return _checked_stamp(path, disk_state(path))
+
+
+def disk_state(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file does."""
     state = path.stat()
-    return _checked_stamp(path, (state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+    return state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns
 
 
 @lru_cache(maxsize=2**15)
 def _checked_stamp(path: Path, _state: tuple[int, ...]) -> Stamp | None:
-    content = path.read_bytes()
+    return stamp_in(path.read_bytes())
+
+
+def stamp_in(content: bytes) -> Stamp | None:
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         footer = file.metadata.metadata

@@ -11,7 +11,7 @@ from marquee.evaluation.run_backtest import backtest_runs
 from marquee.features.runs.build import RUN_GROUPS
 from marquee.features.runs.film import TRAITS
 from marquee.features.special_days import calendar_terms, names_on
-from marquee.features.takings import Takings
+from marquee.features.takings import Takings, laid_out
 from marquee.features.targets import final_totals, weekend_outcomes
 from marquee.forecasting.days import split_by_day
 from marquee.forecasting.run_training import train_run_forecaster
@@ -57,7 +57,7 @@ def test_a_figure_is_the_revision_that_held_like_the_slow_way():
     )
     rows = rows.assign(known_on=days + random.integers(1, 9, 200) * DAY, theaters=1, to_date=1)
     asked = random.integers([-1, -15, -15], [3, 12, 20], (300, 3))
-    found = Takings(rows, ids).on(*asked.T).gross
+    found = Takings(laid_out(rows, ids)).on(*asked.T).gross
     for (run, day, as_of), gross in zip(asked, found, strict=True):
         day, as_of = (pd.Timestamp(each, unit="D") for each in (day, as_of))
         known = rows[

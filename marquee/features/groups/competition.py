@@ -10,13 +10,12 @@ from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
 from marquee.frames import DAY
 
-_HOLDOVERS = 5
 _OLDEST_CHART = 120 * DAY
 
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     """It does not fade with the horizon, or the models would read every far forecast as an empty market."""
-    leaders = known.chart_leaders(films, _HOLDOVERS)
+    leaders = known.chart_leaders(films)
     leaders = leaders[films["weekend"].loc[leaders.index] - leaders["known_on"] <= _OLDEST_CHART]
     took = leaders["gross"] / np.exp(films["level"].loc[leaders.index])
     alike = jaccard(

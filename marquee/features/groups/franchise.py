@@ -16,6 +16,7 @@ from marquee.features.sequels import (
     series_keys,
     title_beginnings,
 )
+from marquee.features.track_records import Filing
 from marquee.frames import DAY
 from marquee.sources.files.calendar import NO_FRANCHISE
 from marquee.sources.titles import names_in, title_keys
@@ -39,12 +40,14 @@ _OF_THE_EARLIER_PART = {
 
 def earlier_parts(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     """Of the ways to find earlier parts, the one that finds the latest. A film with none has no row."""
-    look_for = partial(known.track_record, films, by=_franchises, measures=_MEASURES, half_life_years=3)
+    look_for = partial(
+        known.track_record, films, by=Filing("franchise", _franchises), measures=_MEASURES, half_life_years=3
+    )
     # Avengers: Doomsday carries on its first word. Avatar: The Last Airbender carries on another film's title.
     words = first_word_and_rest(films["title"].where(films["stem"].notna() & ~_is_told(films)))
     is_its_own = known.track_record(
         films,
-        by=lambda past: title_keys(past["title"]),
+        by=Filing("title", lambda past: title_keys(past["title"])),
         claimed=lambda _: words["rest"],
         measures=[],
         half_life_years=3,
@@ -52,7 +55,7 @@ def earlier_parts(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     by_word = _SUBTITLED + words["first"].drop(is_its_own.index[is_its_own])
     found = _latest(look_for(claimed=lambda asked: pd.concat([_claims(asked), by_word])))
     # That part's series may have gone on under other titles.
-    series = known.openings_at(found["notable_place_last"])["series"].astype("str")
+    series = known.openings_at(found["notable_place_last"], ["series"])["series"].astype("str")
     later = look_for(
         claimed=lambda asked: _SERIES + series_keys(series[_sequel_to(asked).loc[series.index].isna()])
     )
@@ -148,7 +151,9 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     # A record may know of a part that is older than the charts.
     by_record = ((films["as_of"] - films["last_part_on"]) / DAY / DAYS_A_YEAR).where(lambda years: years > 0)
     gap = parts["years_since"].reindex(films.index).fillna(by_record.mask(is_original))
-    earlier = known.openings_at(parts["notable_place_last"])
+    earlier = known.openings_at(
+        parts["notable_place_last"], [*_OF_THE_EARLIER_PART.values(), "wide_gross", "wide_weekend"]
+    )
     earlier["opening_gross"] = (
         earlier["wide_gross"]
         .where(earlier["wide_weekend"] + 4 * DAY <= films["as_of"].loc[earlier.index])

@@ -9,6 +9,7 @@ from marquee.features.facts import youngest_age
 from marquee.features.genres import BROAD_GENRES, broad_genre_flags
 from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.known import Known
+from marquee.features.track_records import Filing
 from marquee.frames import DAY
 
 _MONTH = 30 * DAY
@@ -23,8 +24,10 @@ def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
         broad_genre_flags(films["genres"])
         .add_prefix("is_")
         .assign(
-            genre_surprise=surprise(by=_genres, half_life_years=2)["wide_surprise"].groupby(level=0).mean(),
-            kind_surprise=surprise(by=_kind, half_life_years=4)["wide_surprise"],
+            genre_surprise=surprise(by=Filing("genre", _genres), half_life_years=2)["wide_surprise"]
+            .groupby(level=0)
+            .mean(),
+            kind_surprise=surprise(by=Filing("genres_and_rating", _kind), half_life_years=4)["wide_surprise"],
             age_limit=youngest_age(films["rating"]),
             local_language=(language == films["language"]).astype(float).where(language.notna()),
             log_quarters_since_premiere=np.log1p(quarters),

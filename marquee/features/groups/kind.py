@@ -5,6 +5,7 @@ import pandas as pd
 from marquee.features.group import FeatureGroup, Film, about, has
 from marquee.features.kinds import SPECIAL_KINDS
 from marquee.features.known import Known
+from marquee.features.track_records import Filing
 
 _IN_WORDS = {
     "concert": "A concert film",
@@ -19,10 +20,11 @@ def _special(films: pd.DataFrame) -> pd.Series:
 
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
+    by_kind = Filing("kind", _special)
     record = known.track_record(
-        films, by=_special, measures=["wide_surprise"], half_life_years=3, prior_films=2
+        films, by=by_kind, measures=["wide_surprise"], half_life_years=3, prior_films=2
     )
-    openings = known.track_record(films, by=_special, measures=["wide_opening"], half_life_years=3)
+    openings = known.track_record(films, by=by_kind, measures=["wide_opening"], half_life_years=3)
     features = {f"kind_is_{kind}": (films["film_kind"] == kind).astype(float) for kind in SPECIAL_KINDS}
     return pd.DataFrame(features).assign(
         special_surprise=record["wide_surprise"].reindex(films.index).fillna(0),

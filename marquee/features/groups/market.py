@@ -7,6 +7,7 @@ from marquee.amounts import say_amount
 from marquee.features.chart_age import are_old
 from marquee.features.group import FeatureGroup, Film, about
 from marquee.features.known import Known
+from marquee.features.track_records import Filing
 from marquee.frames import DAY
 
 
@@ -18,7 +19,7 @@ def _markets(films: pd.DataFrame) -> pd.Series:
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     lately = known.track_record(
         films,
-        by=_markets,
+        by=Filing("market", _markets),
         measures=["wide_surprise"],
         half_life_years=0.2,
         prior_films=3,

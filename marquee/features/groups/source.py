@@ -6,6 +6,7 @@ from marquee.features.group import FeatureGroup, Film, about, has
 from marquee.features.kinds import SOURCES
 from marquee.features.known import Known
 from marquee.features.sequels import series_keys
+from marquee.features.track_records import Filing
 
 _IN_WORDS = {
     "comic": "Based on a comic",
@@ -25,7 +26,11 @@ def _claims(films: pd.DataFrame) -> pd.Series:
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     universe = known.track_record(
-        films, by=_universes, claimed=_claims, measures=["wide_opening"], half_life_years=3
+        films,
+        by=Filing("universe", _universes),
+        claimed=_claims,
+        measures=["wide_opening"],
+        half_life_years=3,
     )
     # 0 rather than null: an original and a film whose source is not listed must look alike, as hits are listed more.
     features = {f"from_{source}": (films["film_source"] == source).astype(float) for source in SOURCES}

@@ -7,14 +7,14 @@ from marquee.features.group import FeatureGroup, Film, has
 from marquee.features.groups.distributor import distributors_track_record
 from marquee.features.groups.franchise import earlier_parts
 from marquee.features.known import Known
-from marquee.frames import look_up
+from marquee.frames import rule_of
 
 _BETWEEN_SCALES = 4
 """A release passes from limited to wide while its count grows so many times, around the market's threshold."""
 
 
 def _build(films: pd.DataFrame, known: Known) -> pd.DataFrame:
-    wide_from = look_up(films["market"], known.markets.set_index("market")["wide_theaters"])
+    wide_from = rule_of(films["market"], known.markets, "wide_theaters")
     features = {
         "usual_at_width": known.usual_at_width(films),
         "log_theaters": np.log(films["theaters"]),

@@ -38,7 +38,7 @@ def film_pages(outlook: Outlook, known: Known, day: date) -> list[FilmPage]:
     compared = _with_comparables(films, outlook.comparables)
     paths, drivers = _by_film(_path_rows(outlook.paths)), _by_film(outlook.drivers)
     views, openings = _by_film(_view_rows(compared, known)), _by_film(_opening_rows(compared))
-    weekends = _by_weekend(films, known.openings, day)
+    weekends = _by_weekend(films, known.openings_as("openings_shown", lambda rows: rows), day)
     pages = []
     for film in films.to_dict("records"):
         at, market, weekend = film["id"], film["market"], film["weekend"]

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 import pandas as pd
 
 from marquee.errors import InputError
-from marquee.frames import look_up
+from marquee.frames import rule_of
 from marquee.sources.files.budgets import read_budgets
 from marquee.sources.files.expectations import read_amounts
 from marquee.sources.files.intake import SKIPPED, Frames, Intake
@@ -195,7 +195,7 @@ def _rows(
         ~rows["release_date"].dt.year.between(FIRST_YEAR, LAST_YEAR),
         f"its year is outside {FIRST_YEAR} to {LAST_YEAR}",
     )
-    most = _MOST_TIMES_WIDE * look_up(codes, markets.set_index("market")["wide_theaters"])
+    most = _MOST_TIMES_WIDE * rule_of(codes, markets, "wide_theaters")
     sheet.fault(
         (rows["theaters"] > most) | (rows["theaters"] % 1 > 0), "its market has no such count of theaters"
     )

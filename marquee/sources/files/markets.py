@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from marquee.errors import MarqueeError
-from marquee.frames import look_up
+from marquee.frames import rule_of
 from marquee.sources.files import inputs
 from marquee.sources.files.code_pages import code_pages_of, usual_code_pages
 from marquee.sources.files.intake import Intake
@@ -157,6 +157,4 @@ def market_column(sheet: Sheet, markets: pd.DataFrame) -> pd.Series:
 
 
 def with_language(releases: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
-    return releases.assign(
-        language=look_up(releases["market"], markets.set_index("market")["language"]).astype("str")
-    )
+    return releases.assign(language=rule_of(releases["market"], markets, "language").astype("str"))

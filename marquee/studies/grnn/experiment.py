@@ -2,6 +2,7 @@
 
 import json
 import logging
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from marquee.studies.grnn.features import BEFORE_RELEASE, FACTORS, FactorScores,
 from marquee.studies.grnn.hit_model import HitModel
 from marquee.studies.grnn.model import GRNN, FruitFlyGRNN
 from marquee.studies.results import result_rows
+from marquee.threads import in_threads
 
 SEEDS = range(5)
 VARIANTS = {"": FACTORS, "_without_popularity": BEFORE_RELEASE}
@@ -85,7 +87,7 @@ def run_study(films: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The results as means over the seeds, and the convergence curves."""
     if films.empty:
         return tables.GRNN_RESULTS.empty(), tables.GRNN_CONVERGENCE.empty()
-    scores, curves = zip(*(_run_seed(films, seed) for seed in SEEDS), strict=True)
+    scores, curves = zip(*in_threads(partial(_run_seed, films), SEEDS), strict=True)
     by_model = pd.concat(scores).groupby(level=0, sort=False)
     ours = {model: row.dropna().to_dict() for model, row in by_model.mean().iterrows()}
     ours["ifoa_grnn"]["films"] = len(films)

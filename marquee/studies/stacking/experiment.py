@@ -17,6 +17,7 @@ from marquee.studies.stacking.features import filled_features, paper_features, p
 from marquee.studies.stacking.greenlight_model import GreenlightClassifier
 from marquee.studies.stacking.model import EarlyStacking
 from marquee.studies.stacking.star_power import is_foreign, leading_people
+from marquee.threads import in_threads
 
 CLASSES = np.array(list("ABCDEFG"))
 _PAPER_MARKET = ("CN", "CNY")
@@ -115,7 +116,7 @@ class Market:
 
 def run_study(films: pd.DataFrame, plans: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The results, confusion matrices and contributions."""
-    runs = [_run_market(Market.of(films, plan)) for _, plan in plans.iterrows()]
+    runs = in_threads(_run_market, [Market.of(films, plan) for _, plan in plans.iterrows()])
     return (
         tables.STACKING_RESULTS.concat(run[0] for run in runs),
         tables.STACKING_CONFUSION.concat(run[1] for run in runs),

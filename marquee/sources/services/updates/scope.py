@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from marquee.frames import look_up
+from marquee.frames import rule_of
 from marquee.sources.files.markets import with_language
 from marquee.sources.services.replies import ANY_AGE
 
@@ -34,7 +34,7 @@ class Scope:
         self, markets: pd.DataFrame, openings: pd.DataFrame, *calendars: pd.DataFrame
     ) -> pd.DataFrame:
         """Coming releases, the nearest first, then opened ones, the widest first."""
-        wide_from = look_up(openings["market"], markets.set_index("market")["wide_theaters"])
+        wide_from = rule_of(openings["market"], markets, "wide_theaters")
         rows = openings.assign(width=openings["opening_theaters"] / wide_from).sort_values(
             ["width", "opening_gross"], ascending=False, kind="stable"
         )
