@@ -19,6 +19,7 @@ from assets.pictures import pictures_of
 from assets.recipe import Recipe
 from assets.request import Request
 from marquee.errors import SchemaError
+from marquee.memory import release_memory
 from marquee.sources.files.inputs import Input
 from marquee.sources.files.intake import Intake
 from marquee.sources.files.markets import input_code_pages
@@ -66,6 +67,8 @@ class Step:
 
     def run(self) -> Iterator[Any]:
         started, (partitions, why_kept) = time.perf_counter(), self._choose()
+        if partitions:
+            release_memory()
         try:
             built = self._checked(partitions) if partitions else {}
         except SchemaError as error:

@@ -1,6 +1,7 @@
 """The jobs that span the whole graph. The commands, the UI, the schedule and the sensor all run these."""
 
 import logging
+from collections.abc import Collection
 from contextlib import nullcontext
 from datetime import date
 
@@ -44,6 +45,8 @@ class RefreshConfig(dg.Config):
     online: bool = True
     demo_today: str | None = None
     """The day that the demo's report is for. Real data ignores it."""
+    outputs: bool = True
+    """Whether the scorecards and the report follow. Of several days in a row, only the last needs them."""
 
 
 @dg.op
@@ -85,7 +88,8 @@ def refresh_stages(
         today = date.fromisoformat(config.demo_today)
     if online := config.online and may_go_online(settings):
         announce_refresh()
-    outcome = _update(context, driver, Request(day, today, online, forecast=True))
+    leave_out = [] if config.outputs else [recipe.name for recipe in driver.stages["outputs"]]
+    outcome = _update(context, driver, Request(day, today, online, forecast=True), leave_out)
     _show_largest(context, folders.store, day)
     conclude(folders.store, outcome)
 
@@ -108,8 +112,10 @@ def daily_refresh() -> None:
     refresh_stages()
 
 
-def _update(context: dg.OpExecutionContext, driver: Driver, request: Request) -> Outcome:
-    outcome = driver.update(context.instance, context.run_id, request)
+def _update(
+    context: dg.OpExecutionContext, driver: Driver, request: Request, leave_out: Collection[str] = ()
+) -> Outcome:
+    outcome = driver.update(context.instance, context.run_id, request, leave_out)
     context.instance.add_run_tags(context.run_id, {RAN_THROUGH_TAG: "true"})
     say_why_not_live(context.instance, driver, request)
     runs = {

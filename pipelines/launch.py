@@ -1,5 +1,6 @@
 """Running a job from the command line, recorded where `marquee ui` shows it."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -20,6 +21,7 @@ def run_job(
     """Run `update`, `backfill` or `daily_refresh` in this process."""
     check_folders(settings)  # before the instance is made, so that a refusal leaves nothing behind
     job = build_definitions(settings).resolve_job_def(name)
+    gc.freeze()  # or every collection walks all that was imported
     ops = {"ops": {job.nodes[0].name: {"config": config}}} if config else {}
     with home_instance(settings) as instance:
         try:

@@ -25,6 +25,7 @@ class ParquetIOManager(dg.ConfigurableIOManager):
         table, store = all_tables()[context.asset_key.path[-1]], Store(Path(self.home))
         for partition, (rows, stamp) in obj.parts.items():
             store.write(table, rows, partition, stamp)
+        obj.parts.clear()  # a run in one process holds on to its outputs until it ends
 
     def load_input(self, context: dg.InputContext) -> pd.DataFrame:
         """The whole table, whatever the partitions of the run."""

@@ -36,11 +36,18 @@ def dated_grosses(
         WEEKEND: pd.concat([weekends[_COLUMNS], _earlier_sums(weekends, days, markets)], ignore_index=True),
         ONE_DAY: days,
     }
-    rows = pd.concat(_revisions(rows[_COLUMNS]).assign(period=period) for period, rows in periods.items())
-    rows = rows.join(runs, on="release", how="inner")
-    rows["partial"] = has_rows(rows[["market", "date"]], partial).to_numpy() & (rows["period"] == WEEKEND)
-    order = ["period", "market", "year", "release_id", "date", "known_on", "estimated"]
-    return GROSSES.conform(rows.sort_values(order, ascending=[name != "estimated" for name in order]))
+    runs = runs.sort_values(["market", "year", "release_id"]).assign(place=range(len(runs)))
+
+    def in_order(period: str) -> pd.DataFrame:
+        rows = _revisions(periods.pop(period)[_COLUMNS]).join(runs["place"], on="release", how="inner")
+        rows = rows.sort_values(
+            ["place", "date", "known_on", "estimated"], ascending=[True, True, True, False]
+        )
+        rows = rows.assign(period=period, **runs.iloc[rows["place"]].set_axis(rows.index))
+        is_partial = has_rows(rows[["market", "date"]], partial) if period == WEEKEND else False
+        return GROSSES.conform(rows.assign(partial=is_partial))
+
+    return pd.concat(map(in_order, sorted(periods)), ignore_index=True)
 
 
 def latest_revisions(grosses: pd.DataFrame) -> pd.DataFrame:
@@ -63,7 +70,8 @@ def _dated_days(days: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     trust = pd.DataFrame({"unit": -days.groupby(["market", "unit"])["gross"].transform("size")}).join(
         days[["estimated", "earlier_word", "earlier_file"]]
     )
-    return days.assign(known_on=days["known_on"].fillna(usual)).loc[trust.sort_values(list(trust)).index]
+    days = days.assign(known_on=days["known_on"].fillna(usual))[[*_COLUMNS, "weekend"]]
+    return days.loc[trust.sort_values(list(trust)).index]
 
 
 def _earlier_sums(weekends: pd.DataFrame, days: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:

@@ -29,6 +29,7 @@ from marquee.catalog.run_segments import (
     without_superseded,
 )
 from marquee.frames import DAY, has_rows, look_up
+from marquee.memory import release_memory
 from marquee.sources.files.markets import FIRST_DAY
 from marquee.sources.titles import title_keys
 from marquee.tables.catalog import CHART_YIELDS, GROSSES, OPENINGS, OTHER_RUNS, PROBLEMS, RUNS
@@ -63,10 +64,11 @@ def merge_charts(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> MergedChart
     rows = with_segments(chart_rows, markets)
     days = rows.loc[rows["kind"] == "daily", ["segment", *DAY_COLUMNS]]  # superseded ones too
     rows, superseded = without_superseded(rows)
-    segments = describe_segments(rows, markets)
+    segments = describe_segments(rows, chart_rows, markets)
     figures = weekend_figures(rows, segments, markets)
     told = rows.groupby(["source", "segment"], as_index=False)["when"].min()
     del rows  # the largest frame by far
+    release_memory()
     segments["release"] = link_segments(segments, figures)
     figures["release"] = look_up(figures["segment"], segments["release"])
     reasons, doubts = implausible_figures(figures, markets)
@@ -141,7 +143,7 @@ def _yields(
     of_holdovers = pd.Series(_ONLY_HOLDOVERS, holdovers.unique(), dtype="str")
     told = told.join(openings[["release_date", "weekend", "opening_gross"]], on="release", how="inner")
     last_day = told[["release_date", "weekend"]].max(axis=1)
-    has_takings = told["source"].isin(chart_rows.loc[chart_rows["gross"].notna(), "source"].unique())
+    has_takings = told["source"].isin(chart_rows["source"][chart_rows["gross"].notna()].unique().tolist())
     at_opening = told[has_takings & told["opening_gross"].notna() & (told["when"] <= last_day)]
     counts = {
         name: rows.groupby("source")["release"].nunique()

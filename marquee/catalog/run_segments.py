@@ -35,12 +35,16 @@ def weekend_of(dates: pd.Series, codes: pd.Series, markets: pd.DataFrame) -> pd.
 
 
 def with_segments(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
-    """The rows in order of time, with `segment`, `family` (the kind of chart and of id), `key` and `weekend`."""
+    """The rows in order of time, with `segment`, `family` (the kind of chart and of id), `key` and `weekend`.
+
+    The `FACTS` are half of a row's bytes, so they stay behind, and `row` says where.
+    """
     labels = without_labels(chart_rows["title"])
     is_mojo = chart_rows["source_id"].str.fullmatch(r"rl\d+")
     ids = np.select([is_mojo, chart_rows["source_id"].notna()], [_MOJO_ID, _OWN_ID], _NO_ID)
-    rows = chart_rows.assign(
+    rows = chart_rows.drop(columns=FACTS).assign(
         **labels,
+        row=range(len(chart_rows)),
         key=title_keys(labels["title"]),
         mojo_id=chart_rows["source_id"].where(is_mojo),
         family=pd.factorize(chart_rows["kind"], sort=True)[0] * len(_KINDS_OF_ID) + ids,
@@ -52,6 +56,7 @@ def with_segments(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFra
     name = rows["source_id"].fillna(rows["key"].mask(rows["rerelease"] | rows["edition"], rows["key"] + "*"))
     # Two entries of one title in one list, in one year, are two films.
     lists = rows[(rows["kind"] == "opening") & rows["source_id"].isna()].sort_values("when", kind="stable")
+    lists["imdb_id"] = chart_rows["imdb_id"].array[lists["row"]]
     entry = (
         lists.drop_duplicates(["source", "key", "when", "imdb_id"])
         .groupby(["source", "key", "year"])
@@ -81,7 +86,12 @@ def with_segments(chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFra
 
 def without_superseded(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Where two files of one kind give a day's takings or a list's date, one counts. Also the rows that differed."""
-    ranked = rows[rows["kind"].isin(["daily", "opening"])].sort_values(_MOST_TRUSTED_FIRST, kind="stable")
+    compared = rows[["segment", "kind", "unit", "date", "gross", "weekend", "source", *_MOST_TRUSTED_FIRST]]
+    may_differ = rows["source"] != rows.groupby("segment")["source"].transform("first")
+    may_differ = may_differ.groupby(rows["segment"]).transform("any") & rows["kind"].isin(
+        ["daily", "opening"]
+    )
+    ranked = compared[may_differ].sort_values(_MOST_TRUSTED_FIRST, kind="stable")
     is_daily = ranked["kind"] == "daily"
     same = ranked.groupby(["segment", "unit", ranked["date"].where(is_daily)], dropna=False)
     kept = same[["gross", "date", "weekend", "source"]].transform("first")
@@ -94,14 +104,18 @@ def without_superseded(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         f"{theirs.gross:,.0f} on {theirs.date:%F}; kept {ours.gross:,.0f} on {ours.date:%F} from {ours.source}"
         for theirs, ours in zip(ranked[differs].itertuples(), kept[differs].itertuples(), strict=True)
     ]
-    return rows.drop(ranked.index[differs]), ranked[differs].assign(kind="disagreement", reason=reasons)
+    superseded = rows.loc[ranked.index[differs]].assign(kind="disagreement", reason=reasons)
+    return rows.drop(superseded.index) if len(superseded) else rows, superseded
 
 
-def describe_segments(rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
+def describe_segments(rows: pd.DataFrame, chart_rows: pd.DataFrame, markets: pd.DataFrame) -> pd.DataFrame:
     """One row a segment. `first_day` is null unless the segment shows when its release began."""
     segments = rows.drop_duplicates("segment").set_index("segment")
     grouped = rows.groupby("segment")
-    segments[FACTS] = grouped[FACTS].first()
+    for name in FACTS:
+        given = rows.loc[chart_rows[name].notna().to_numpy()[rows["row"]], ["segment", "row"]]
+        first = given.drop_duplicates("segment")
+        segments[name] = chart_rows[name].iloc[first["row"]].set_axis(first["segment"])
     segments["last"] = grouped["when"].max()
 
     counted = (

@@ -49,34 +49,29 @@ def backtest(
             for each in set(horizons)
         ]
         return pd.concat(parts).sort_values(_ORDER, ignore_index=True)
-    asked = _to_forecast(features[features["days_ahead"].isin(horizons)])
+    is_asked = features["days_ahead"].isin(horizons)
+    asked = features.loc[is_asked, ["market", "release_date", "as_of", "actual", "wide"]]
+    scales = [wide_or_assumed(each, each["actual"]) for _, each in asked.groupby("market")]
     if years is not None:
         asked = asked[asked["release_date"].dt.year.isin(years)]
     if asked.empty:
         return _ROWS.empty()
     stored = isinstance(model, pd.DataFrame)
     versions, model_of = _stored(model, asked) if stored else _trained(model, features, asked, horizons)
-    farthest = features[features["days_ahead"] == SIZED_DAYS_AHEAD]
-    served = versions.groupby(versions).indices
-    ranges = in_threads(
-        lambda version: model_of(str(version)).ranges(asked.iloc[served[version]], share, farthest), served
-    )
-    if not ranges:
-        return _ROWS.empty()
-    rows = (
-        asked.filter(_ROWS.names)
-        .join(pd.concat(ranges), how="inner")
-        .assign(wide=asked["opened_wide"], theaters_only=theaters_only(asked))
-    )
-    return _ROWS.pad(rows).sort_values(_ORDER, ignore_index=True)
+    farthest, opened_wide = features[features["days_ahead"] == SIZED_DAYS_AHEAD], pd.concat(scales) == 1
 
+    def served(by_version: tuple[object, pd.Series]) -> pd.DataFrame:
+        version, labels = by_version[0], by_version[1].index
+        rows = features.loc[labels]
+        rows = with_and_without_counts(
+            rows.assign(opening_theaters=rows["theaters"], opened_wide=opened_wide)
+        )
+        found = rows.filter(_ROWS.names).join(
+            model_of(str(version)).ranges(rows, share, farthest), how="inner"
+        )
+        return found.assign(wide=rows["opened_wide"], theaters_only=theaters_only(rows))
 
-def _to_forecast(rows: pd.DataFrame) -> pd.DataFrame:
-    scales = [wide_or_assumed(each, each["actual"]) for _, each in rows.groupby("market")]
-    rows = rows.assign(
-        opening_theaters=rows["theaters"], opened_wide=pd.concat(scales) == 1 if scales else False
-    )
-    return with_and_without_counts(rows)
+    return _ROWS.concat(in_threads(served, versions.groupby(versions))).sort_values(_ORDER, ignore_index=True)
 
 
 def _stored(vintages: pd.DataFrame, asked: pd.DataFrame) -> Models:

@@ -15,8 +15,11 @@ from marquee.features.table import FEATURES
 from marquee.features.targets import opening_outcomes
 from marquee.frames import DAY, has_rows, look_up
 from marquee.sources.files.markets import with_language
+from marquee.threads import in_threads
 
 HORIZONS = (1, 7, 30, 60, 90)
+_BATCH = 3000
+"""Films at a time, which bounds the memory."""
 _DECIMALS = 6
 """The last bits depend on which films are asked for together, and must not cause a retraining."""
 _KNOWN_ONLY_LATER = [
@@ -45,10 +48,18 @@ def past_features(
     partial = history.grosses.loc[history.grosses["partial"], ["market", "date"]]
     opened = opened[~has_rows(opened[["market", "weekend"]], partial)]
     outcomes = opening_outcomes(opened, history.grosses, history.markets).drop(columns=_KNOWN_ONLY_LATER)
-    rows = outcomes[outcomes["actual"] > 0].merge(pd.DataFrame({"days_ahead": horizons}), how="cross")
-    rows["as_of"] = rows["release_date"] - rows["days_ahead"] * DAY
-    features = build_features(rows[rows["as_of"] < rows["known_on"]], history)
-    return FEATURES.conform(features.dropna(subset="level"))
+    outcomes = outcomes[outcomes["actual"] > 0]
+
+    def batch(start: int) -> pd.DataFrame:
+        rows = outcomes.iloc[start : start + _BATCH].merge(
+            pd.DataFrame({"days_ahead": horizons}), how="cross"
+        )
+        rows["as_of"] = rows["release_date"] - rows["days_ahead"] * DAY
+        features = build_features(rows[rows["as_of"] < rows["known_on"]], history)
+        return FEATURES.conform(features.dropna(subset="level"))
+
+    first = batch(0)  # alone, since it works out what the others share
+    return pd.concat([first, *in_threads(batch, range(_BATCH, len(outcomes), _BATCH))], ignore_index=True)
 
 
 def _features(films: pd.DataFrame, known: Known) -> pd.DataFrame:
@@ -66,5 +77,6 @@ def _features(films: pd.DataFrame, known: Known) -> pd.DataFrame:
     films = films.join(known.market_levels(films))
     films["width"] = films["theaters"] / films["widest"]
     parts = [group.build(films, known).reindex(films.index) for group in GROUPS.values()]
-    rounded = [part.round(dict.fromkeys(part.select_dtypes(float), _DECIMALS)) for part in parts]
-    return pd.concat([films, *rounded], axis=1).copy()
+    built = pd.concat(parts, axis=1).copy()  # the copy joins pandas' blocks
+    numbers = built.select_dtypes(float)
+    return pd.concat([films, numbers.round(_DECIMALS), built.drop(columns=numbers.columns)], axis=1)

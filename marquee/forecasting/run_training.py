@@ -8,6 +8,7 @@ import pandas as pd
 from marquee.features.runs.examples import PastRuns
 from marquee.forecasting.vintages import is_vintage_year
 from marquee.frames import WEEK
+from marquee.memory import release_memory
 from marquee.models.run_forecaster import RunForecaster
 from marquee.models.run_learning import Examples, Trials, calibrate, learn, try_out
 from marquee.storage.digests import digest
@@ -64,6 +65,7 @@ def _train(past: PastRuns, market: str, versions: pd.Series, stored: dict[str, b
     examples: Examples = dict(
         zip(stages, in_threads(partial(past.examples, market, weekends), stages), strict=True)
     )
+    release_memory()
     first_new = int((~versions.isin(stored)).argmax())
     days = days[max(first_new - _CALIBRATING_VINTAGES, 0) :]
 

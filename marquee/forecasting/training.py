@@ -46,8 +46,8 @@ def train_forecaster(features: pd.DataFrame, stored: pd.DataFrame, code_version:
         return found and Forecaster.from_trained(Trained.from_json(found))
 
     rows = []
-    for _, market in features.groupby("market"):  # one at a time, as the trials take memory
-        vintages = plan_vintages(market, code_version)
+    for market in sorted(features["market"].unique()):  # one at a time, as the trials take memory
+        vintages = plan_vintages(features, code_version, [market])
         new = train(
             Forecaster(), [each for each in vintages if each.model_version not in models], trained_before
         )

@@ -3,6 +3,7 @@
 A day is served by the newest one trained by then, so a backtest and a forecast for a past day are the same thing.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -33,10 +34,16 @@ class Vintage:
     """The earlier vintages whose errors on their unseen rows give this one's range."""
 
 
-def plan_vintages(features: pd.DataFrame, code_version: str = "") -> list[Vintage]:
-    """Each market's, oldest first."""
+def plan_vintages(
+    features: pd.DataFrame, code_version: str = "", markets: Sequence[str] = ()
+) -> list[Vintage]:
+    """Each market's, or those markets', oldest first."""
+    order = features[["market", "known_on", "release_id", "days_ahead"]].reset_index(drop=True)
+    order = order.sort_values(list(order))
     return [
-        each for market, rows in features.groupby("market") for each in _plan(str(market), rows, code_version)
+        each
+        for market in markets or order["market"].unique()
+        for each in _plan(market, features.iloc[order.index[order["market"] == market]], code_version)
     ]
 
 
@@ -57,7 +64,7 @@ def nearest_horizon(days_ahead: pd.Series) -> np.ndarray:
 
 
 def _plan(market: str, features: pd.DataFrame, version: str) -> list[Vintage]:
-    rows = features.sort_values(["known_on", "release_id", "days_ahead"], ignore_index=True)
+    rows = features.reset_index(drop=True)
     first, last = rows["known_on"].iloc[[0, -1]]
     first_day_with: dict[int, pd.Timestamp] = {}
     for day in [*pd.date_range(first, last, freq="YE", inclusive="left"), last]:

@@ -10,24 +10,22 @@ from marquee.features.groups import GROUPS
 from marquee.models.learners import Linear
 
 _PENALTY_ON_READERSHIP = 200
+READERSHIP_FEATURES = [
+    "views_gap",
+    *GROUPS["genre"].columns,
+    *GROUPS["franchise"].columns,
+    *GROUPS["source"].columns,
+    "cast_stardom",
+    "cast_oscars",
+    "director_oscars",
+    "director_stardom",
+    "us_weeks_before",
+]
 _READERSHIP_PENALTIES = {
     # The two that matter most are pulled less.
     "guess": _PENALTY_ON_READERSHIP / 4,
     "log_views_gap": _PENALTY_ON_READERSHIP / 4,
-    **dict.fromkeys(
-        [
-            "views_gap",
-            *GROUPS["genre"].columns,
-            *GROUPS["franchise"].columns,
-            *GROUPS["source"].columns,
-            "cast_stardom",
-            "cast_oscars",
-            "director_oscars",
-            "director_stardom",
-            "us_weeks_before",
-        ],
-        _PENALTY_ON_READERSHIP,
-    ),
+    **dict.fromkeys(READERSHIP_FEATURES, _PENALTY_ON_READERSHIP),
 }
 """What tells how many readers such a film usually has."""
 _PENALTY_ON_EFFECT = 100

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from marquee.errors import MarqueeError
+from marquee.features.groups import GROUPS
 from marquee.features.market_level import CLOSED_BELOW
 from marquee.features.missing_inputs import has_count, share_missing, title_only, wide_or_assumed, without
-from marquee.models.attention import by_kind_of_count
+from marquee.models.attention import READERSHIP_FEATURES, by_kind_of_count
 from marquee.models.calibration import Calibration
 from marquee.models.inputs import MIN_FILMS, differing_by_horizon, require_own_columns
 from marquee.models.ranged import RangedEstimator
@@ -20,6 +21,22 @@ from marquee.models.trained import Trained
 
 _FEWEST_FILMS_OF_A_CASE = 15
 _FEWEST_ROUNDS = 10
+_OF_A_TRIAL = dict.fromkeys(
+    [
+        *(
+            "release_id",
+            "release_date",
+            "size",
+            "wide",
+            "width",
+            "log_theaters",
+            "market_lately",
+            "log_budget",
+        ),
+        *("distributor_size", "us_size", *GROUPS["pageviews"].columns, *READERSHIP_FEATURES),
+    ]
+)
+"""The features that the second step reads."""
 
 
 class Forecaster(RangedEstimator):
@@ -51,7 +68,7 @@ class Forecaster(RangedEstimator):
         bare = [title_only(each.drop_duplicates("release_id")) for each in (rows, uncounted)]
         trials = pd.concat([rows, uncounted, *bare], ignore_index=True)
         wide, limited = (self.sizer_.predict(trials, scale) for scale in (True, False))
-        return trials.assign(
+        return trials[[*_OF_A_TRIAL]].assign(
             chance=self.sizer_.chance_wide(trials.assign(wide=trials["wide"].where(has_count(trials)))),
             guess=np.where(trials["wide"] == 1, wide, limited),
             crowding=among_features(trials, unseen, self.sizer_),

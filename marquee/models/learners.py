@@ -8,7 +8,6 @@ from typing import Any, Self
 import lightgbm
 import numpy as np
 
-_BLEND_PENALTY = 45
 # One thread and a seed: the same rows always give the same trees.
 _TREES: dict[str, Any] = {
     "num_leaves": 12,
@@ -16,6 +15,8 @@ _TREES: dict[str, Any] = {
     "feature_fraction": 0.3,
     "max_bin": 31,
     "bin_construct_sample_cnt": 3000,
+    "is_enable_sparse": False,
+    "enable_bundle": False,
     "extra_trees": True,
     "num_threads": 1,
     "deterministic": True,
@@ -146,10 +147,11 @@ class Blend:
         rounds: int,
         anchor: float,
         rising: list[bool],
+        penalties: list[float],
     ) -> Self:
         scaling = Linear.scaling(rows)
         target = target - anchor * scaling.centred_first(rows)
-        linear = Linear.fit(rows, target, _BLEND_PENALTY, weights, rising)
+        linear = Linear.fit(rows, target, penalties, weights, rising)
         step, robust = (
             min(20 / rounds, 0.2),
             {"objective": "huber", "alpha": 0.6, "monotone_constraints": list(map(int, rising))},

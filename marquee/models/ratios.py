@@ -19,6 +19,8 @@ _FARTHEST = 12
 _ROUNDS_TO_MAKE_UP = 120
 """With fewer, the trees could not make up for a part of the ridge that is left out."""
 _ROWS_A_ROUND, _FEWEST_ROUNDS = 20, 10
+_ROWS_TO_QUANTIZE = 5000
+"""Among so many, rounding the gradients costs no accuracy, and saves a third of the time."""
 _SHOCK_FORGOTTEN = 0.5
 """Of what all films of a weekend missed by. Trees would learn the rest by heart, from its date."""
 _PENALTY_ON_SPREAD, _LEAST_ERROR = 20, 0.3
@@ -88,6 +90,8 @@ class Ratio:
                 "alpha": usual_error / 1.5,
                 "learning_rate": learning_rate,
                 "num_leaves": 20,
+                "use_quantized_grad": len(rows) >= _ROWS_TO_QUANTIZE,
+                "num_grad_quant_bins": 16,
             }
             model.trees = Trees.fit(values, rest, weights, rounds, **settings)
         return model

@@ -23,6 +23,8 @@ _RISING = {*GROUPS["theaters"].columns, *GROUPS["budget"].columns}
 """More of these never lowers a forecast."""
 _ANCHOR = 0.7
 """The share of `usual_at_width`, the first input, that is taken as given."""
+_PENALTY, _PENALTY_ON_OWN = 45, 10
+"""A caller's column stands alone against groups of features that overlap, so it is pulled less."""
 _HALF_LIFE_YEARS = 6
 _WEIGHT_WHEN_CLOSED = 0.1
 _ANY_PRIME = 97
@@ -66,7 +68,7 @@ class Sizer:
         """`features` has `size`, and `wide` for every row."""
         # Outside pageviews the horizons differ little, so each film lends one. Theaters are counted in
         # release week, so the models that use them learn from the nearest.
-        by_film = features.groupby("release_id")
+        by_film = features[["release_id", "days_ahead", "size"]].groupby("release_id")
         turn = (
             by_film.cumcount() + pd.util.hash_pandas_object(features["release_id"], index=False) % _ANY_PRIME
         )
@@ -93,6 +95,7 @@ class Sizer:
                 steps,
                 _ANCHOR * counted,
                 [name in _RISING for name in columns],
+                [_PENALTY_ON_OWN if name in own_inputs else _PENALTY for name in columns],
             )
         recent = without_facts_of_wide_films_alone(_without_sources(lent[False].tail(2 * _MOST_LIMITED)))
         scale = _training(recent, _columns(False, own_inputs)[:-1], "wide", gaps_weight=1)

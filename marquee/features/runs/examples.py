@@ -131,11 +131,9 @@ class PastRuns:
         rows = self._with_later_outcomes(self._seen(market, weekends, stage, _is_drawn))
         rows = rows[~(rows["market_lately"] < CLOSED_BELOW)].drop(columns=["title", "largest_opener"])
         small = [name for group in RUN_GROUPS.values() for name in group.columns]
-        return (
-            rows.astype(dict.fromkeys(small, "float32"))
-            .sort_values("weekend", kind="stable", ignore_index=True)
-            .copy()
-        )
+        features = pd.DataFrame(rows[small].to_numpy(np.float32), rows.index, small)
+        rows = pd.concat([rows.drop(columns=small).copy(), features], axis=1)  # the copy joins pandas' blocks
+        return rows.sort_values("weekend", kind="stable", ignore_index=True)
 
     def to_score(self, market: str, weekends: pd.Series, stage: str) -> pd.DataFrame:
         """The runs of openings that led the chart, were new, or were wide."""
