@@ -1,4 +1,4 @@
-"""Scanning a generated pageview_complete dump, against `bzcat | grep -F`.
+"""Scanning a generated pageview_complete dump, against `lbzip2 -dc | grep -F`.
 
 `python -m benchmarks.dumps [MEGABYTES]` also prints what a year of dumps costs at the measured speed.
 """
@@ -52,22 +52,30 @@ _SCRIPTS = {"ar": 0x627, "fa": 0x627, "ja": 0x30A2, "ru": 0x430, "zh": 0x4E00}
 
 def compare(megabytes: int = 1000) -> list[Comparison]:
     path = generated_dump(megabytes)
-    work = f"Scan a generated dump, about {megabytes:,} MB of text"
-    ours, usual = partial(with_marquee, path, os.cpu_count() or 1), partial(with_grep, path)
-    return [side_by_side(work, 2, ours, usual, lambda one, other: bool(one) and one == other)]
+    return [
+        side_by_side(
+            f"Scan {megabytes:,} MB of generated dump for {', '.join(languages)}",
+            partial(with_marquee, path, languages, os.cpu_count() or 1),
+            partial(with_grep, path, languages),
+            lambda one, other: bool(one) and one == other,
+        )
+        for languages in (["en"], list(FILMS))
+    ]
 
 
-def with_marquee(path: Path, threads: int) -> dict[Title, int]:
-    titles = _film_titles()
+def with_marquee(path: Path, languages: list[str], threads: int) -> dict[Title, int]:
+    titles = _film_titles(languages)
     views = scan_file(path, COMPLETE, titles, threads).views
     return {title: int(count) for title, count in zip(titles, views, strict=True) if count}
 
 
-def with_grep(path: Path) -> dict[Title, int]:
+def with_grep(path: Path, languages: list[str]) -> dict[Title, int]:
     with tempfile.NamedTemporaryFile() as patterns:
-        patterns.write("".join(f"{code}.wikipedia {title} \n" for code, title in _film_titles()).encode())
+        patterns.write(
+            "".join(f"{code}.wikipedia {title} \n" for code, title in _film_titles(languages)).encode()
+        )
         patterns.flush()
-        command = ["sh", "-c", 'bzcat "$0" | LC_ALL=C grep -F -f "$1"', path, patterns.name]
+        command = ["sh", "-c", 'lbzip2 -dc "$0" | LC_ALL=C grep -F -f "$1"', path, patterns.name]
         found = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
     views: Counter[Title] = Counter()
     for wiki, title, *_, count, _ in map(str.split, found.splitlines()):
@@ -133,16 +141,16 @@ def _films(language: str) -> list[str]:
     return sorted(set(_titles(language, FILMS[language], np.random.default_rng(1)).to_pylist()))
 
 
-def _film_titles() -> list[Title]:
-    return [(language, title) for language in FILMS for title in _films(language)]
+def _film_titles(languages: list[str]) -> list[Title]:
+    return [(language, title) for language in languages for title in _films(language)]
 
 
 def main(megabytes: int = 1000) -> None:
-    [both] = compare(megabytes)
-    print(f"{both.work}: {both.ours.seconds:.1f} s in {both.ours.peak_mb:.0f} MB")
-    print(f"bzcat | grep -F: {both.usual.seconds:.1f} s, {both.ratio:.1f} times as long")
+    for both in compare(megabytes):
+        print(f"{both.work}: {both.ours.seconds:.1f} s in {both.ours.peak_mb:.0f} MB")
+        print(f"lbzip2 -dc | grep -F: {both.usual.seconds:.1f} s, {both.ratio:.1f} times as long")
     path = generated_dump(megabytes)
-    speed = path.stat().st_size / 1e6 / measure(partial(with_marquee, path, 1)).seconds
+    speed = path.stat().st_size / 1e6 / measure(partial(with_marquee, path, ["en"], 1)).seconds
     print(f"One worker thread: {speed:.1f} MB of bzip2 a second")
     for workers in (1, 8, 64):
         days_each = -(-365 // workers)

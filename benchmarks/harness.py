@@ -20,7 +20,6 @@ class Measure:
 @dataclass(frozen=True)
 class Comparison:
     work: str
-    target: float
     ours: Measure
     usual: Measure
 
@@ -37,13 +36,12 @@ def measure(work: Callable[[], Any], repeats: int = 1) -> Measure:
 
 def side_by_side(
     work: str,
-    target: float,
     ours: Callable[[], Any],
     usual: Callable[[], Any],
     agree: Callable[[Any, Any], bool],
     repeats: int = 1,
 ) -> Comparison:
-    comparison = Comparison(work, target, measure(ours, repeats), measure(usual, repeats))
+    comparison = Comparison(work, measure(ours, repeats), measure(usual, repeats))
     if not agree(comparison.ours.result, comparison.usual.result):
         raise SystemExit(f"{work}: the two ways give different results")
     return comparison

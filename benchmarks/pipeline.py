@@ -49,7 +49,7 @@ def compare() -> list[Comparison]:
         run_job(built, "update")
         one_by_one = partial(backfill, built, [range(year, year + 1) for year in YEARS])
         backfills = side_by_side(
-            "Backfill 25 release years", 4, partial(backfill, built, [YEARS]), one_by_one, list.__eq__
+            "Backfill 25 release years", partial(backfill, built, [YEARS]), one_by_one, list.__eq__
         )
         run_job(built, "update")
 
@@ -59,5 +59,5 @@ def compare() -> list[Comparison]:
         anew = partial(refresh, Settings(built.data, Path(folder) / "anew"))
         return [
             backfills,
-            side_by_side("Daily refresh with one new day", 10, partial(refresh, built), anew, list.__eq__),
+            side_by_side("Daily refresh with one new day", partial(refresh, built), anew, list.__eq__),
         ]

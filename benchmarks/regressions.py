@@ -42,7 +42,5 @@ def by_refitting() -> np.ndarray:
 def compare() -> list[Comparison]:
     work = "60 per-day regressions with leave-one-out"
     return [
-        side_by_side(
-            work, 200, with_marquee, by_refitting, lambda *both: np.allclose(*both, atol=1e-6), repeats=2
-        )
+        side_by_side(work, with_marquee, by_refitting, lambda *both: np.allclose(*both, atol=1e-6), repeats=2)
     ]

@@ -32,14 +32,12 @@ def compare() -> list[Comparison]:
     return [
         side_by_side(
             "IFOA-GRNN search",
-            5,
             partial(_search, *network),
             partial(_search_recomputing, *network),
             lambda ours, usual: abs(ours[0] / usual[0] - 1) < 0.01 and abs(ours[1] - usual[1]) < 1e-5,
         ),
         side_by_side(
             "Competition grid search",
-            3,
             partial(_grid, *parts),
             partial(_grid_refitting, *parts),
             np.allclose,

@@ -31,7 +31,10 @@ def forecast_of(rows: pd.DataFrame) -> pd.Series:
 
 
 def summarize_runs(
-    backtest: pd.DataFrame, markets: pd.DataFrame, professional: pd.DataFrame, blends: pd.DataFrame
+    backtest: pd.DataFrame,
+    markets: pd.DataFrame,
+    professional: pd.DataFrame,
+    blends: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """`professional` is from `match_professionals`, and `blends` from `blended_with_professionals`."""
     rows = backtest.assign(forecast_of=forecast_of(backtest))

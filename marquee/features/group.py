@@ -35,7 +35,7 @@ def has(film: Film, name: str) -> bool:
 def about(film: Film, size: str) -> str:
     """A size as an amount, at the market's level."""
     amount = float(f"{np.exp(film[size] + film['level']):.2g}")
-    return f"about {say_amount(amount, film['unit'])}"
+    return f"about {say_amount(amount, film['unit']).replace('.0', '')}"
 
 
 def first_of(film: Film, names: str) -> str:

@@ -89,6 +89,19 @@ class History:
         """What was known of each row's run on its `as_of`. `openers` are the new films' forecasts."""
         return KnownRuns(self.charts, rows, openers)
 
+    def chart_as_of(self, asked: pd.DataFrame) -> pd.DataFrame:
+        """For each `market` and `weekend`, each run's `gross` as it stood on `as_of`, and its `known_on`."""
+        rows = self.charts.weekends.listed(asked[["market", "weekend", "as_of"]], [0])
+        runs = self.charts.runs.iloc[rows["run"]].reset_index().rename(columns={"weekend": "first_weekend"})
+        figures = self.runs_as_of(rows).weekend(0)
+        known_on = pd.to_datetime(figures.known_on, unit="D")
+        return (
+            rows.drop(columns="run")
+            .join(runs)
+            .assign(gross=figures.gross, known_on=known_on)
+            .dropna(subset="gross")
+        )
+
     def in_play(self, asked: pd.DataFrame) -> pd.DataFrame:
         return runs_in_play(self.charts, asked)
 

@@ -61,6 +61,10 @@ def final_totals(history: History) -> pd.DataFrame:
 
     A film that comes back after that has another run, so that no return changes a total that was final.
     """
+    return history.keep("final_totals", lambda: _final_totals(history)).set_index(["release_id", "weekend"])
+
+
+def _final_totals(history: History) -> pd.DataFrame:
     charts, key = history.charts, ["release_id", "weekend"]
     rows = charts.weekend_rows.rename(columns={"date": "weekend"}).drop_duplicates(key, keep="last")
     dates = charts.levels[["market", "weekend", "known_on"]].sort_values(["market", "weekend"])
@@ -83,7 +87,7 @@ def final_totals(history: History) -> pd.DataFrame:
     found = rows[key].assign(
         **{name: look_up(runs, last[name]) for name in ("actual_total", "total_known_on")}
     )
-    return pd.concat([found.dropna(), _listed_totals(history)]).drop_duplicates(key).set_index(key)
+    return pd.concat([found.dropna(), _listed_totals(history)]).drop_duplicates(key)
 
 
 def _listed_totals(history: History) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from marquee.models.trained import WIDE_FROM
 from marquee.sources.titles import names_in
 
 COUNT = 5
-COLUMNS = ["title", "release_date", "opening_gross", "opening_theaters", "unit", "article"]
+COLUMNS = ["title", "release_date", "opening_gross", "opening_theaters", "unit", "article", "release_id"]
 _BATCH = 200
 _CANDIDATES = 2500
 # The distance between two films: what sharing each of these takes off it,
@@ -68,7 +68,7 @@ def _candidates(openings: pd.DataFrame) -> pd.DataFrame:
     has_no_record = openings["premiere"].isna() & openings["title"].str.contains(_SHOWN_AGAIN)
     past = openings[~(has_no_record | (openings["release_date"] - openings["premiere"] > _LONGEST_WAIT))]
     traits = _traits(past.assign(theaters=past["opening_theaters"]), past["last_part_on"].notna())
-    return traits.assign(**past[[*COLUMNS, "known_on", "release_id", "wide", "closed"]])
+    return traits.assign(**past[[*COLUMNS, "known_on", "wide", "closed"]])
 
 
 def _asked(films: pd.DataFrame) -> pd.DataFrame:

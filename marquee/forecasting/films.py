@@ -24,11 +24,15 @@ _CHANCE_ABOVE = Column("chance_above", "number", "The chance of passing the amou
 
 @dataclass(frozen=True)
 class Forecasts:
-    """`drivers` and `comparables` are indexed by the labels of `rows`."""
+    """The other frames are indexed by the labels of `rows`."""
 
     rows: pd.DataFrame
     drivers: pd.DataFrame
     comparables: pd.DataFrame
+    weekends: pd.DataFrame
+    """Each film's, from its next one on."""
+    signals: pd.DataFrame
+    """Those that moved its opening's forecast: the `driver` in words and its `effect`."""
     notes: list[str]
     has_model: bool = True
     """Whether any film's market had a forecaster by its day."""
@@ -40,10 +44,12 @@ def forecast_films(
     as_of: pd.Series | date,
     rivals: pd.DataFrame | None = None,
     question: Question | None = None,
+    weeks_beyond: int = 0,
 ) -> Forecasts:
     """One row for each identified film. `rivals` are announced films beyond the catalog's; by default, the films.
 
     A film whose market had no forecaster by its as-of date gets nulls, and so does one that has left the charts.
+    `weekends` go so many `weeks_beyond` the row's own.
     """
     question = question or Question()
     columns = (*FORECAST_COLUMNS, *[_CHANCE_ABOVE] * (question.above is not None))
@@ -52,11 +58,11 @@ def forecast_films(
         drop=True
     )
     if films.empty:
-        return Forecasts(
-            table.empty(), pd.DataFrame(columns=["driver", "effect"]), pd.DataFrame(columns=COLUMNS), []
-        )
+        none = pd.DataFrame(columns=["driver", "effect"])
+        return Forecasts(table.empty(), none, pd.DataFrame(columns=COLUMNS), pd.DataFrame(), none, [])
     placed = _placed(engine, films.astype({"as_of": films["release_date"].dtype}))
-    made = project(engine, placed, films.drop(columns="as_of") if rivals is None else rivals, question)
+    followed = placed.assign(counted_for=placed["through"], through=placed["through"] + weeks_beyond * WEEK)
+    made = project(engine, followed, films.drop(columns="as_of") if rivals is None else rivals, question)
     rows = _asked_weekends(films, placed, made)
     opening, has_forecast = made.openings.rows, rows["forecast"].notna()
 
@@ -69,7 +75,11 @@ def forecast_films(
     comparables = comparable_films(opening.assign(theaters=counts)[is_compared], engine.history)
     notes = made.unused + _notes(placed, rows) + unused_lineage(opening, engine.history)
     rows = table.conform(_with_reasons(rows, drivers, comparables))
-    return Forecasts(rows, drivers, comparables, notes, bool(made.coming["model_version"].notna().any()))
+    signals, has_model = (
+        made.openings.signals[["driver", "effect"]],
+        made.coming["model_version"].notna().any(),
+    )
+    return Forecasts(rows, drivers, comparables, made.weekends, signals, notes, bool(has_model))
 
 
 def _asked_weekends(films: pd.DataFrame, placed: pd.DataFrame, made: Projection) -> pd.DataFrame:

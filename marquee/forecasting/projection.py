@@ -42,7 +42,7 @@ def project(engine: Engine, films: pd.DataFrame, announced: pd.DataFrame, questi
     """`films` are identified, labelled from 0, and have `as_of` and the last weekend that is wanted, `through`.
 
     Their `release_date` is that of their opening. `announced` are a user's rows: new films beyond the catalog's,
-    and the theater counts of films that are out. A film's own count for a later weekend is its `later_theaters`.
+    and the theater counts of films that are out. A film's own `later_theaters` are `counted_for` a later weekend.
     """
     history, schedule = engine.history, engine.schedule
     in_play = history.in_play(films.loc[films["opened_on"] <= films["as_of"] + WEEK, ["market", "as_of"]])
@@ -157,7 +157,7 @@ def _later_counts(engine: Engine, films: pd.DataFrame, announced: pd.DataFrame) 
     rows = rows[["release_id", "theaters"]].assign(weekend=engine.schedule.weekends(rows))
     listed = films[["release_id"]].reset_index(names="film").merge(rows)
     own = (
-        films.reindex(columns=["through", "later_theaters"])
+        films.reindex(columns=["counted_for", "later_theaters"])
         .set_axis(["weekend", "theaters"], axis=1)
         .dropna()
     )

@@ -18,14 +18,14 @@ _CHART = ["market", "weekend"]
 
 def score_runs(charts: pd.DataFrame, openings: pd.DataFrame, history: History) -> pd.DataFrame:
     """From the ledger's two tables. Replays are not scored, nor is a film that opened on another weekend."""
-    weekends = charts.join(_releases(charts, history))
+    weekends = charts.join(runs_today(charts, history))
     weekends = weekends.join(
         weekend_outcomes(weekends.assign(release_id=weekends["run"]), history)[["actual", "known_on"]]
     )
     # The charts reach eight weekends; the openings, thirteen.
     totals = pd.concat([charts.sort_values("weekend", kind="stable"), openings], ignore_index=True)
     totals = totals.dropna(subset="total").drop_duplicates(["as_of", *_FILM])
-    totals = totals.join(_releases(totals, history))
+    totals = totals.join(runs_today(totals, history))
     came = total_outcomes(totals.assign(release_id=totals["run"]), final_totals(history))
     totals = totals.assign(
         **totals[TOTALS].set_axis(RANGE, axis=1),
@@ -51,7 +51,7 @@ def score_runs(charts: pd.DataFrame, openings: pd.DataFrame, history: History) -
     ).sort_values("as_of", kind="stable")
 
 
-def _releases(rows: pd.DataFrame, history: History) -> pd.DataFrame:
+def runs_today(rows: pd.DataFrame, history: History) -> pd.DataFrame:
     """Each row's `run` today: a film had no id before it opened, and a corrected date gives it another."""
     runs = pd.concat([history.releases.dropna(subset="release_date"), history.other_runs], ignore_index=True)
     films = rows.drop_duplicates(_FILM, keep="last")

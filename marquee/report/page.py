@@ -11,12 +11,13 @@ import jinja2
 import pandas as pd
 
 from marquee.forecasting.engine import Engine
-from marquee.forecasting.shortfalls import find_shortfalls, old_charts
+from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.report import words
 from marquee.report.charts import renderer
-from marquee.report.charts.figure import Figure, specification
-from marquee.report.sections import calendar, data, film, studies, track_record
-from marquee.report.sections.known import releases_by
+from marquee.report.charts.figure import PALETTE, PackedFigures
+from marquee.report.sections import calendar, data, film, scorecard, studies, track_record, weekend
+from marquee.report.sections.known import old_charts, releases_by
+from marquee.report.sections.outlook import FILM, coming_weekends, outlook
 from marquee.storage.atomic import replacing
 from marquee.storage.home import GENERATED_NOTE, Settings
 from marquee.storage.store import Store
@@ -29,38 +30,38 @@ def write_report(settings: Settings, day: date, path: Path, outdated_tables: Seq
     page = _render(contents | {"chart_library": _chart_library(settings.cache)})
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
-    return len(contents["pages"])
+    return sum(len(each.films) for each in contents["calendars"].values())
 
 
 def _contents(store: Store, day: date, generated: bool, outdated_tables: Sequence[str]) -> dict[str, Any]:
     engine = Engine(store)
-    markets, releases = engine.markets, engine.history.releases
-    known = releases_by(releases, day, markets)
-    outlook = calendar.outlook(engine, day)
+    markets, history = engine.markets, engine.history
+    known, tens = releases_by(history.releases, day, markets), weekend.top_tens(engine, day)
+    made = outlook(engine, day, pd.concat([tens.coming[FILM], tens.last[FILM]]))
+    listed = calendar.calendar_rows(made.films) if made else None
+    weekends = weekend.market_weekends(tens, made.films if made else None)
     return {
         "today": day,
         "generated": generated and GENERATED_NOTE,
         "stale": find_shortfalls(store, day, outdated_tables)["reason"].unique().tolist(),
-        "old_charts": old_charts(store, day),
+        "old_charts": old_charts(store, day, [*weekends, *(made.films["market"] if made else [])]),
         "markets": dict(zip(markets["market"], markets["name"].fillna(markets["market"]), strict=True)),
-        "pages": film.film_pages(outlook, engine.history.as_of(day), day) if outlook else [],
-        "exported": calendar.exported_cells(outlook.films, generated) if outlook else [],
+        "wide_from": dict(zip(markets["market"], markets["wide_theaters"], strict=True)),
+        "weekends": weekends,
+        "calendars": {}
+        if listed is None
+        else calendar.market_calendars(listed, coming_weekends(engine, day)),
+        "exported": [] if listed is None else calendar.exported_cells(listed, generated),
+        "pages": film.film_pages(made, history, day) if made else [],
         "last_release": known["release_date"].max(),
-        "track_records": track_record.market_track_records(store, releases, markets, day),
-        "scorecard": track_record.scorecard(store, markets, day),
+        "track_records": track_record.market_track_records(store, history, day),
+        "scorecard": scorecard.scorecard(store, markets, day),
         "studies": studies.all_studies(store, known),
         "data": data.data_notes(store, known, markets, day),
     }
 
 
 def _render(contents: dict[str, Any]) -> str:
-    designs: dict[str, dict[str, Any]] = {}
-
-    def use_design(figure: Figure) -> str:
-        """The page holds each design once, however many figures share it."""
-        designs[figure.name] = specification(figure.design)
-        return figure.name
-
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -71,8 +72,8 @@ def _render(contents: dict[str, Any]) -> str:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     templates.filters |= words.FILTERS
     templates.tests["known"] = pd.notna
-    templates.globals |= {"use_design": use_design, "tables": all_tables()}
-    return templates.get_template("page.html").render(contents, designs=designs)
+    templates.globals |= {"figures": PackedFigures(), "tables": all_tables(), "palette": PALETTE}
+    return templates.get_template("page.html").render(contents)
 
 
 def _chart_library(cache: Path) -> str:

@@ -24,6 +24,18 @@ _TERMS = {
 }
 
 
+_SHARES = {"median_error", "accuracy", "precision", "recall", "f1", "bingo", "one_away"}
+_STAGES = {
+    "pre_release": "Before release",
+    "previews": "Previews are in",
+    "monday": "Last weekend is in",
+    "thursday": "Midweek update",
+    "friday": "Friday is in",
+    "saturday": "Saturday is in",
+    "estimate": "Sunday's estimate",
+}
+
+
 def _or_dash(say: Callable[..., str]) -> Callable[..., str]:
     @functools.wraps(say)
     def said(value: Any, *arguments: Any) -> str:
@@ -41,8 +53,21 @@ def number(value: float) -> str:
     return f"{value:,.0f}"
 
 
+def roughly(value: float) -> str:
+    return number(float(f"{value:.2g}"))
+
+
 def percent(share: float, decimals: int = 0) -> str:
     return f"{share:,.{decimals}%}"
+
+
+def chance(share: float) -> str:
+    """Only what is certain is 0% or 100%."""
+    return "over 99%" if 0.995 <= share < 1 else "under 1%" if 0 < share <= 0.005 else percent(share)
+
+
+def stage(name: str) -> str:
+    return _STAGES[name]
 
 
 def change(share: float) -> str:
@@ -68,10 +93,12 @@ def result(value: float, metric: str) -> str:
     """A study's figure."""
     if metric.endswith("_usd"):
         return f"${value / 1e6:.2f}M"  # the models differ in the second decimal
+    if metric in _SHARES:
+        return percent(value, 1)
     return number(value) if metric.endswith("films") else f"{value:.3f}"
 
 
 FILTERS = {
     say.__name__.removeprefix("say_"): _or_dash(say)
-    for say in (say_amount, span, number, percent, change, days, day, spoken, result)
+    for say in (say_amount, span, number, roughly, percent, chance, stage, change, days, day, spoken, result)
 }

@@ -1,6 +1,8 @@
 """`marquee demo`: everything, offline, on generated films."""
 
 import os
+import shutil
+import sys
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -11,31 +13,53 @@ from marquee.storage.home import DEMO_HOME, GENERATED_MARKER, GENERATED_NOTE, Se
 from pipelines.cli.common import Day, format_option, named_folder, note
 from pipelines.cli.forecasting import print_forecasts
 
+_FILMS_SHOWN = 8
+
 
 @click.command()
 @click.option("--date", "today", type=Day(), help="The demo's today.  [default: today]")
 @format_option
 def demo(today: date | None, output_format: str) -> None:
-    """Run everything on a small generated market, offline, and print its forecasts."""
+    """Run everything on a small generated market, offline, and print this weekend's chart.
+
+    In csv and json it prints the coming openings.
+    """
     settings = _demo_folders()
     today = today or datetime.now(UTC).date()
     from marquee.api import Marquee
     from marquee.demo.files import write_demo
+    from marquee.report.chart_text import chart_as_text
     from marquee.tables.report import REPORT_FILE
     from pipelines.launch import run_job
 
     note(GENERATED_NOTE)
     write_demo(settings.data, today)
-    # An earlier page gives the report's films a past.
-    for day in (today - timedelta(days=14), today):
-        run_job(
-            settings,
-            "daily_refresh",
-            {"online": False, "demo_today": today.isoformat()},
-            partition=day.isoformat(),
-        )
-    print_forecasts(Marquee(settings.home).forecast(as_of=today), output_format, settings)
+    # Last week's page gives the report's films a past.
+    for day in (today - timedelta(days=7), today):
+        config = {"online": False, "demo_today": today.isoformat(), "outputs": day == today}
+        run_job(settings, "daily_refresh", config, partition=day.isoformat())
+    marquee = Marquee(settings.home)
+    if output_format == "table":
+        click.echo(f"\n{chart_as_text(marquee.weekend(as_of=today, market='US'), _FILMS_SHOWN)}")
+        note(_next_steps(settings, today))
+    else:
+        print_forecasts(marquee.forecast(as_of=today), output_format, settings)
     note(f"Open the report: {settings.home / REPORT_FILE}")
+
+
+def _next_steps(settings: Settings, today: date) -> str:
+    program = Path(sys.argv[0]) if Path(sys.argv[0]).stem == "marquee" else Path("marquee")
+    command = "marquee" if shutil.which("marquee") else str(program)
+    home = "" if settings.home == Settings.load(or_demo=True).home else f' --home "{settings.home}"'
+    day = "" if today == datetime.now(UTC).date() else f" --as-of {today}"
+    tries = [
+        (f"{command} forecast --wide{day}{home}", "the coming wide releases"),
+        (f"{command} ui{home}", "the pipeline, in Dagster"),
+        (f"{command} fetch", "real data; the README has the steps"),
+    ]
+    return "\n".join(
+        ["\nThese films are generated. Try next:", *(f"  {line}    # {what}" for line, what in tries)]
+    )
 
 
 def _demo_folders() -> Settings:

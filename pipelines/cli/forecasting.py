@@ -135,7 +135,7 @@ def explain(title: str, output_format: str, **options: Any) -> None:
         for driver, effect in explanation.drivers.to_numpy():
             click.echo(f"  {effect:+6.0%}  {driver}")
         comparables = amounts_in_words(explanation.comparables, ["opening_gross"]).drop(
-            columns=["unit", "article"]
+            columns=["unit", "article", "release_id"]
         )
         click.echo(f"\nComparable films\n{format_rows(comparables, 'table')}")
 

@@ -1,5 +1,7 @@
 """A chart's design with its rows, and the look that all charts share."""
 
+import base64
+import gzip
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,6 +18,9 @@ Design = Callable[[], alt.Chart | Layers]
 
 ACCENT, BLUE, TEAL, GREY, INK, MUTED = "#b3283d", "#2b6cb0", "#2c8c7c", "#98a1ad", "#1c2330", "#5a6473"
 SERIES = [ACCENT, BLUE, TEAL, "#c98a1b", "#7b5ea7", GREY]
+GRID, PAPER = "#e9ecf0", "#ffffff"
+PALETTE = {"accent": ACCENT, "link": BLUE, "ink": INK, "muted": MUTED, "line": GRID, "card": PAPER}
+"""The page's colour for each of the charts', so that they follow its dark style."""
 _LABELS = {"labelColor": MUTED, "labelFontSize": 12}
 _THEME = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
@@ -27,7 +32,7 @@ _THEME = {
         "titleFontWeight": "normal",
         "titlePadding": 8,
         "labelPadding": 6,
-        "gridColor": "#e9ecf0",
+        "gridColor": GRID,
         "domain": False,
         "ticks": False,
     },
@@ -59,6 +64,23 @@ class Figure:
     def standalone(self, title: str) -> dict[str, Any]:
         """The whole specification, for a picture."""
         return specification(self.design) | self.filling | {"width": 680, "title": title}
+
+
+class PackedFigures:
+    """The figures of a page. It holds each design once, and all rows compressed, as they are most of its size."""
+
+    def __init__(self) -> None:
+        self._designs: dict[str, dict[str, Any]] = {}
+        self._fillings: list[dict[str, Any]] = []
+
+    def add(self, figure: Figure) -> int:
+        self._designs[figure.name] = specification(figure.design) | {"background": None}
+        self._fillings.append(figure.filling)
+        return len(self._fillings) - 1
+
+    def packed(self) -> str:
+        text = json.dumps({"designs": self._designs, "fillings": self._fillings}, separators=(",", ":"))
+        return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 @cache

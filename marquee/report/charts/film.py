@@ -6,6 +6,7 @@ from marquee.report.charts.figure import (
     ACCENT,
     GREY,
     INK,
+    PAPER,
     SERIES,
     Layers,
     amount_axis,
@@ -15,10 +16,41 @@ from marquee.report.charts.figure import (
 )
 
 
+def run_by_weekend() -> Layers:
+    """A row a film: film, place, own, symbol, and the lists week, amount, low, high and whether it `came`."""
+    week = alt.X(
+        "week:Q",
+        title="Weekend of its run",
+        scale=alt.Scale(zero=False, nice=False, padding=10),
+        axis=alt.Axis(grid=False, format="d", tickMinStep=1),
+    )
+    axis = amount_axis(tickCount=5, title="Takings")
+    weekends = rows().transform_flatten(["week", "amount", "low", "high", "came"])
+    base = weekends.encode(week, alt.Y("amount:Q", axis=axis), _film_color())
+    own, others = base.transform_filter("datum.own"), base.transform_filter("!datum.own")
+    span = weekends.transform_filter("isValid(datum.low)").encode(
+        week, alt.Y("low:Q", axis=axis), alt.Y2("high:Q")
+    )
+    tooltip = [
+        alt.Tooltip("film:N", title="Film"),
+        alt.Tooltip("week:Q", title="Weekend"),
+        alt.Tooltip("amount:Q", title="Takings", format=",.0f"),
+    ]
+    return alt.layer(
+        span.mark_area(color=ACCENT, opacity=0.13),
+        others.mark_line(strokeWidth=1.3, opacity=0.65),
+        others.mark_circle(size=24).encode(tooltip=tooltip),
+        own.mark_line(strokeWidth=3),
+        own.mark_point(size=70, opacity=1).encode(
+            fill=alt.when("datum.came").then(alt.value(ACCENT)).otherwise(alt.value(PAPER)), tooltip=tooltip
+        ),
+    ).properties(height=230)
+
+
 def forecast_path() -> Layers:
     """Rows: days_ahead, forecast, low, high, symbol, recorded, and `said` for the tooltip."""
     base = rows().encode(days_before("days_ahead"))
-    axis = amount_axis(tickCount=5, title=None)
+    axis = amount_axis(tickCount=5, title="Opening weekend")
     span = base.encode(alt.Y("low:Q", axis=axis), alt.Y2("high:Q"))
     centre = base.encode(alt.Y("forecast:Q", axis=axis))
     return alt.layer(
@@ -26,7 +58,7 @@ def forecast_path() -> Layers:
         span.mark_rule(color=ACCENT, opacity=0.25),
         centre.mark_line(color=ACCENT, strokeWidth=2.5),
         centre.mark_point(stroke=ACCENT, size=60, opacity=1).encode(
-            fill=alt.when("datum.recorded").then(alt.value(ACCENT)).otherwise(alt.value("white")),
+            fill=alt.when("datum.recorded").then(alt.value(ACCENT)).otherwise(alt.value(PAPER)),
             tooltip="said:N",
         ),
     ).properties(height=270)
@@ -34,13 +66,6 @@ def forecast_path() -> Layers:
 
 def pageviews_by_distance() -> Layers:
     """A row a film, the forecast one first: film, place, own, and the lists `days` and `views`."""
-    places = "pluck(data('rows'), 'place')"
-    legend = alt.Legend(
-        orient="bottom",
-        columns=alt.ExprRef("width < 440 ? 1 : 2"),
-        values=alt.ExprRef(places),
-        labelExpr=f"data('rows')[indexof({places}, datum.value)].film",
-    )
     ticks = [step * 10**power for power in range(9) for step in (1, 2, 5)]
     base = (
         rows()
@@ -50,13 +75,11 @@ def pageviews_by_distance() -> Layers:
             days_before("days"),
             alt.Y(
                 "views:Q",
-                title=None,
+                title="Views a day",
                 scale=alt.Scale(type="log", nice=False, padding=12),
                 axis=count_axis(values=ticks),
             ),
-            alt.Color(
-                "place:N", scale=alt.Scale(domain=list(range(len(SERIES))), range=SERIES), legend=legend
-            ),
+            _film_color(),
         )
     )
     return alt.layer(
@@ -76,9 +99,9 @@ def pageviews_by_distance() -> Layers:
 
 
 def comparable_openings() -> Layers:
-    """Rows: place, label, amount, symbol, own; the forecast has `low` and `high` too."""
+    """Rows: place, label, amount, symbol, own, low and high."""
     base = rows().encode(alt.Y("place:O", axis=None))
-    amount = alt.X("amount:Q", title=None, axis=amount_axis(grid=False, tickCount=3))
+    amount = alt.X("amount:Q", title="Opening weekend", axis=amount_axis(grid=False, tickCount=3))
     color = alt.when("datum.own").then(alt.value(ACCENT)).otherwise(alt.value(GREY))
     return alt.layer(
         base.mark_bar(height=12, yOffset=7).encode(amount, color=color),
@@ -87,3 +110,15 @@ def comparable_openings() -> Layers:
             x=alt.value(0), text="label:N"
         ),
     ).properties(height=245)
+
+
+def _film_color() -> alt.Color:
+    """By `place`, so that a film has one colour in all charts, and named by `film`."""
+    places = "pluck(data('rows'), 'place')"
+    legend = alt.Legend(
+        orient="bottom",
+        columns=alt.ExprRef("width < 440 ? 1 : 2"),
+        values=alt.ExprRef(places),
+        labelExpr=f"data('rows')[indexof({places}, datum.value)].film",
+    )
+    return alt.Color("place:N", scale=alt.Scale(domain=list(range(len(SERIES))), range=SERIES), legend=legend)

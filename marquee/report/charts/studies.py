@@ -2,12 +2,12 @@
 
 import altair as alt
 
-from marquee.report.charts.figure import ACCENT, BLUE, GREY, INK, Layers, days_before, rows, series_color
+from marquee.report.charts.figure import ACCENT, BLUE, GREY, Layers, days_before, rows, series_color
 
 PAPER, PAPER_LEFT_OUT, LOG_LEFT_OUT = (
     "The paper's model",
-    "The same, leave-one-out",
-    "Log scale, leave-one-out",
+    "The same, on unseen films",
+    "Log scale, on unseen films",
 )
 LOG = "The log-scale model"
 WORST_ERROR_SHOWN = 1.5
@@ -39,7 +39,7 @@ def relative_errors() -> alt.Chart:
         .mark_circle(size=45, opacity=0.85)
         .encode(
             alt.X("place:Q", title="Rank by opening", scale=alt.Scale(zero=True), axis=alt.Axis(grid=False)),
-            alt.Y("error:Q", title="Relative error", scale=scale, axis=alt.Axis(format="%", tickCount=6)),
+            alt.Y("error:Q", title="Error", scale=scale, axis=alt.Axis(format="%", tickCount=6)),
             series_color([PAPER, LOG], [ACCENT, BLUE]),
             tooltip=[
                 alt.Tooltip("film:N", title="Film"),
@@ -77,12 +77,12 @@ def confusion_matrix() -> Layers:
     shade = alt.Scale(domain=[0, 1], range=["#f3f6fa", BLUE], interpolate="rgb")
     return alt.layer(
         base.mark_rect(stroke="white").encode(alt.Fill("share:Q", scale=shade, legend=None)),
-        base.transform_filter("datum.actual == datum.predicted").mark_rect(filled=False, stroke=INK),
+        base.transform_filter("datum.actual == datum.predicted").mark_rect(filled=False, stroke="black"),
         base.transform_filter("datum.films > 0")
         .mark_text()
         .encode(
             text="films:Q",
-            color=alt.when("datum.share > 0.7").then(alt.value("white")).otherwise(alt.value(INK)),
+            color=alt.when("datum.share > 0.7").then(alt.value("white")).otherwise(alt.value("black")),
         ),
     ).properties(height=250)
 
@@ -94,7 +94,7 @@ def contributions() -> alt.Chart:
         .mark_bar()
         .encode(
             alt.X(
-                "contribution:Q", title="Share of the learner's gain", axis=alt.Axis(format="%", tickCount=5)
+                "contribution:Q", title="Share of the model's weight", axis=alt.Axis(format="%", tickCount=5)
             ),
             alt.Y("factor:N", title=None, sort="-x"),
             alt.YOffset("series:N"),
@@ -112,7 +112,12 @@ def fruit_fly_convergence() -> alt.Chart:
         .mark_line(strokeWidth=2.5, interpolate="step-after")
         .encode(
             alt.X("generation:Q", title="Generation", axis=alt.Axis(grid=False, tickCount=5)),
-            alt.Y("rmse:Q", title="Ten-fold RMSE", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5)),
+            alt.Y(
+                "rmse:Q",
+                title="Error on unseen films (RMSE)",
+                scale=alt.Scale(zero=False),
+                axis=alt.Axis(tickCount=5),
+            ),
             series_color(["IFOA", "FOA"]),
         )
         .properties(height=240)

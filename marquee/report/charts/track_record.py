@@ -14,7 +14,7 @@ from marquee.report.charts.figure import (
     series_color,
 )
 
-KNOWN, UNKNOWN, BASELINE = "With the theater count", "Without it", "Baseline: theaters only"
+KNOWN, UNKNOWN, BASELINE = "With the theater count", "Without it", "From the count alone"
 INSIDE, OUTSIDE = "Inside the 80% range", "Outside it"
 _AIM = 0.8
 
@@ -43,26 +43,26 @@ def forecast_against_actual() -> Layers:
 
 def error_by_horizon() -> alt.Chart:
     """Rows: series, days_ahead, films, median_error."""
-    return _by_horizon("median_error", alt.Scale(zero=True), [KNOWN, UNKNOWN, BASELINE])
+    return _by_horizon("median_error", "Typical error", alt.Scale(zero=True), [KNOWN, UNKNOWN, BASELINE])
 
 
 def coverage_by_horizon() -> Layers:
     """Rows: series, days_ahead, films, coverage."""
     aim = rows().transform_aggregate(films="count()").mark_rule(color=MUTED, strokeDash=[4, 4])
-    lines = _by_horizon("coverage", alt.Scale(domain=[0, 1]), [KNOWN, UNKNOWN])
+    lines = _by_horizon("coverage", "Inside the range", alt.Scale(domain=[0, 1]), [KNOWN, UNKNOWN])
     return alt.layer(aim.encode(y=alt.datum(_AIM)), lines)
 
 
-def _by_horizon(measure: str, scale: alt.Scale, series: list[str]) -> alt.Chart:
+def _by_horizon(measure: str, title: str, scale: alt.Scale, series: list[str]) -> alt.Chart:
     return (
         rows()
         .mark_line(point=alt.OverlayMarkDef(size=55), strokeWidth=2.5)
         .encode(
             days_before("days_ahead", values=alt.ExprRef("pluck(data('rows'), 'days_ahead')")),
-            alt.Y(f"{measure}:Q", title=None, scale=scale, axis=alt.Axis(format="%", tickCount=5)),
+            alt.Y(f"{measure}:Q", title=title, scale=scale, axis=alt.Axis(format="%", tickCount=5)),
             series_color(series, [ACCENT, BLUE, GREY]),
             tooltip=[
-                alt.Tooltip(f"{measure}:Q", title=measure.replace("_", " ").capitalize(), format=".1%"),
+                alt.Tooltip(f"{measure}:Q", title=title, format=".1%"),
                 alt.Tooltip("films:Q", title="Films"),
             ],
         )

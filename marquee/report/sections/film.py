@@ -1,6 +1,7 @@
-"""One page a film: its forecast's path, pageviews, comparables, drivers and rivals."""
+"""One view a film: its run, its forecast's path, pageviews, comparables, drivers, signals and rivals."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -8,77 +9,111 @@ from typing import Any
 import pandas as pd
 
 from marquee.amounts import say_amount, unit_symbol
+from marquee.features.history import History
 from marquee.features.known import Known
 from marquee.forecasting.schedule import HORIZON_DAYS
-from marquee.frames import DAY
+from marquee.frames import as_records
+from marquee.models.quantiles import RANGE
+from marquee.models.trained import IF_WIDE
 from marquee.report.charts import film as charts
 from marquee.report.charts.figure import Figure, Row, json_rows
-from marquee.report.sections.calendar import Outlook
+from marquee.report.sections import runs
+from marquee.report.sections.outlook import Outlook
 from marquee.sources.files.markets import with_language
 
-_MOST_RIVALS = 5
-_MOST_HOLDOVERS = 2
+_MOST_RIVALS = 4
+_MOST_HOLDOVERS = 3
 
 
 @dataclass(frozen=True)
 class FilmPage:
     film: Row
+    weekends: list[Row]
+    run: Figure
     path: Figure
     pageviews: Figure
     openings: Figure
     drivers: list[Row]
+    signals: list[Row]
     rivals: list[Row]
-    """The largest other films of its weekend."""
+    """The largest new films of the weekend that is forecast, each with its forecast for that weekend."""
     holdovers: list[Row]
-    """The largest of the weekend before. One that has opened has an `opening_gross` instead of a forecast."""
+    """The same for those that are out by then."""
 
 
-def film_pages(outlook: Outlook, known: Known, day: date) -> list[FilmPage]:
-    films = outlook.films.assign(id=outlook.films.index, row=range(len(outlook.films)))
-    compared = _with_comparables(films, outlook.comparables)
-    paths, drivers = _by_film(_path_rows(outlook.paths)), _by_film(outlook.drivers)
-    views, openings = _by_film(_view_rows(compared, known)), _by_film(_opening_rows(compared))
-    weekends = _by_weekend(films, known.openings_as("openings_shown", lambda rows: rows), day)
+def film_pages(outlook: Outlook, history: History, day: date) -> list[FilmPage]:
+    films, made = outlook.films, outlook.made
+    compared = _with_comparables(films, made.comparables)
+    compared["total"] = runs.totals_by(compared, history, day)
+    weekends = runs.weekends_of(compared, made.weekends, history, day)
+    own, lines = _by_film(weekends[weekends["own"]], as_records), _by_film(runs.chart_rows(weekends))
+    paths, openings = _by_film(_path_rows(outlook.paths)), _by_film(_opening_rows(compared))
+    views = _by_film(_view_rows(compared[compared["on_calendar"]], history.as_of(day)))
+    drivers, signals, playing = (
+        _by_film(made.drivers),
+        _by_film(made.signals),
+        _by_weekend(films, made.weekends),
+    )
     pages = []
-    for film in films.to_dict("records"):
-        at, market, weekend = film["id"], film["market"], film["weekend"]
-        rivals = [each for each in weekends[market, weekend][: _MOST_RIVALS + 1] if each.get("id") != at]
+    for at, film in zip(films.index, as_records(films), strict=True):
+        others = [each for each in playing[film["market"], film["weekend"]] if each["id"] != film["id"]]
         pages.append(
             FilmPage(
                 film,
+                own[at],
+                Figure(charts.run_by_weekend, lines[at]),
                 Figure(charts.forecast_path, paths[at]),
                 Figure(charts.pageviews_by_distance, views[at]),
                 Figure(charts.comparable_openings, openings[at]),
                 drivers[at],
-                rivals[:_MOST_RIVALS],
-                weekends[market, weekend - 7 * DAY][:_MOST_HOLDOVERS],
+                signals[at],
+                [each for each in others if each["week"] == 1][:_MOST_RIVALS],
+                [each for each in others if each["week"] != 1][:_MOST_HOLDOVERS],
             )
         )
     return pages
 
 
-def _by_film(rows: pd.DataFrame) -> dict[int, list[Row]]:
+def _by_film(
+    rows: pd.DataFrame, as_rows: Callable[[pd.DataFrame], list[Row]] = json_rows
+) -> dict[int, list[Row]]:
     found = defaultdict(list)
-    for film, row in zip(rows.index, json_rows(rows), strict=True):
+    for film, row in zip(rows.index, as_rows(rows), strict=True):
         found[film].append(row)
     return found
 
 
-def _by_weekend(films: pd.DataFrame, openings: pd.DataFrame, day: date) -> dict[Any, list[Row]]:
+def _by_weekend(films: pd.DataFrame, weekends: pd.DataFrame) -> dict[Any, list[Row]]:
     """The films of each market and weekend, the largest first."""
-    opened = openings[openings["known_on"].between(pd.Timestamp(day) - 14 * DAY, pd.Timestamp(day))]
+    rows = weekends[["weekend", "week", "forecast"]].dropna(subset="forecast")
+    rows = rows.join(films[["id", "market", "title", "unit"]]).sort_values(
+        "forecast", ascending=False, kind="stable"
+    )
     found = defaultdict(list)
-    for rows in (films, opened.sort_values("opening_gross", ascending=False)):
-        for row in rows.to_dict("records"):
-            found[row["market"], row["weekend"]].append(row)
+    for row in as_records(rows):
+        found[row["market"], row["weekend"]].append(row)
     return found
 
 
 def _with_comparables(films: pd.DataFrame, comparables: pd.DataFrame) -> pd.DataFrame:
-    """Under each film's label: the film itself in place 0, then its comparables."""
-    own = films.assign(own=True, amount=films["forecast"], film=films["title"])
+    """Under each film's label: the film itself in place 0, then its comparables.
+
+    `amount` is the opening: a comparable's own, or the forecast that they were chosen for.
+    """
+    is_opening, shared = films["week"] == 1, ["market", "on_calendar"]
+    ends = (
+        films[IF_WIDE]
+        .set_axis(RANGE, axis=1)
+        .where(films["wide"] & films["if_wide"].notna(), films[RANGE], axis=0)
+    )
+    own = films[[*shared, "release_id", "release_date", "unit", "article"]].assign(
+        **ends.where(is_opening, axis=0).rename(columns={"forecast": "amount"}),
+        own=True,
+        film=films["title"],
+        is_if_wide=films["wide"] & (films["chance_wide"] < 1),
+    )
     years = comparables["release_date"].dt.year.astype("str")
-    others = comparables.join(films["market"]).assign(
+    others = comparables.join(films[shared]).assign(
         own=False, amount=comparables["opening_gross"], film=comparables["title"] + " (" + years + ")"
     )
     rows = pd.concat([own, others])
@@ -97,13 +132,21 @@ def _path_rows(paths: pd.DataFrame) -> pd.DataFrame:
 
 def _opening_rows(compared: pd.DataFrame) -> pd.DataFrame:
     rows = compared.dropna(subset="amount")
-    labels = [
-        f"{say_amount(row.amount, row.unit)} · {'This forecast, and its range' if row.own else row.film}"
-        + (f" · {row.opening_theaters:,.0f} theaters" if row.opening_theaters > 1 else "")
-        for row in rows.itertuples()
-    ]
-    return rows[["place", "own", "amount", "low", "high"]].assign(
-        label=labels, symbol=rows["unit"].map(unit_symbol)
+
+    def label(row: Any) -> str:
+        name = (
+            ("This forecast, if it opens wide" if row.is_if_wide else "This forecast")
+            if row.own
+            else row.film
+        )
+        total = f", {say_amount(row.total, row.unit)} in all" if row.total > 0 and not row.own else ""
+        return f"{say_amount(row.amount, row.unit)}{total} · {name}"
+
+    labels = list(map(label, rows.itertuples()))
+    return rows[["place", "own", "amount"]].assign(
+        **{end: rows[end].fillna(rows["amount"]) for end in ("low", "high")},
+        label=labels,
+        symbol=rows["unit"].map(unit_symbol),
     )
 
 

@@ -1,11 +1,17 @@
 """The as-of rule for the page: which results had come in by the report's day."""
 
+from collections.abc import Collection
 from datetime import date
+from typing import Any
 
 import pandas as pd
 
 from marquee.catalog.grosses import usually_known_on
 from marquee.catalog.run_segments import weekend_of
+from marquee.features.chart_age import are_old
+from marquee.frames import DAY
+from marquee.storage.store import Store
+from marquee.tables.catalog import CHART_ENDS
 
 
 def opened_by(
@@ -20,3 +26,11 @@ def releases_by(releases: pd.DataFrame, day: date, markets: pd.DataFrame) -> pd.
     """The releases whose figures were known. One without a date counts once its year is over."""
     undated = releases["release_date"].isna() & (releases["year"] < day.year)
     return releases[opened_by(releases, day, markets) | undated]
+
+
+def old_charts(store: Store, day: date, shown: Collection[str]) -> list[dict[Any, Any]]:
+    """Each `market` whose charts had ended well before the day: of those shown, or of all if none is."""
+    ends = store.read_if_whole(CHART_ENDS)
+    ends = ends[are_old(ends["charts_date"], pd.Timestamp(day)) & (ends["market"].isin(shown) | (not shown))]
+    last_days = ends["charts_date"] - DAY
+    return ends.assign(last_day=last_days, age=(pd.Timestamp(day) - last_days).dt.days).to_dict("records")
