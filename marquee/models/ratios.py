@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -64,7 +65,7 @@ class Ratio:
         terms, at = model._calendar_terms(rows)
         terms = terms.loc[:, (terms > 0).sum() > 1]
         stretch = np.sqrt(_PENALTY / _PENALTY_ON_CALENDAR)
-        days = (stretch * terms.to_numpy(np.float32))[at] * model._calendars_share(rows)
+        days = (stretch * terms).to_numpy(np.float32)[at] * model._calendars_share(rows)
         design = np.hstack(
             [model.linear.standardised(values), days, days * _for_families(rows)], dtype=np.float32
         )
@@ -137,9 +138,20 @@ class Ratio:
             parts = []
             for name, weekends in zip(self.weekends, distinct.T, strict=True):
                 each, which = np.unique(weekends, return_inverse=True)
-                terms = pd.DataFrame([calendar_terms(country, day) for day in each.tolist()]).fillna(0)
-                parts.append(terms.iloc[which].reset_index(drop=True).add_prefix(f"{name}: "))
+                names, terms = _as_matrix([calendar_terms(country, day) for day in each.tolist()])
+                parts.append(pd.DataFrame(terms[which], columns=[f"{name}: {term}" for term in names]))
         return pd.concat(parts, axis=1), at
+
+
+def _as_matrix(rows: list[dict[str, float]]) -> tuple[list[str], np.ndarray]:
+    """The names, and a column for each, with 0 where a row lacks it."""
+    columns = {name: at for at, name in enumerate(dict.fromkeys(chain.from_iterable(rows)))}
+    matrix = np.zeros((len(rows), len(columns)))
+    at = np.arange(len(rows)).repeat(list(map(len, rows)))
+    matrix[at, [columns[name] for row in rows for name in row]] = [
+        value for row in rows for value in row.values()
+    ]
+    return list(columns), matrix
 
 
 def _for_families(rows: pd.DataFrame) -> np.ndarray:

@@ -42,7 +42,7 @@ _SHARE_HELD_OUT = 0.3
 _USUAL_RUN = 120 * DAY
 """Of later films only the short runs have ended, so their totals would teach short legs."""
 _ONE_WEEKEND_UNLISTED_IN = 12
-_MOST_OF_A_STAGE = 26_000
+_MOST_SPLIT_BY_DAY = 26_000
 
 
 def learn(examples: Examples, through: pd.Timestamp) -> RunForecaster:
@@ -93,7 +93,7 @@ def _lessons(
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each step's rows. Later steps read what the model forecasts by the earlier ones."""
     seen = {
-        stage: _latest(rows, rows["weekend"] < through, _MOST_OF_A_STAGE)
+        stage: rows.iloc[: rows["weekend"].searchsorted(through)]
         for stage, rows in (dict.fromkeys(STAGES, examples[UNOPENED].iloc[:0]) | examples).items()
     }
     counted = [seen[stage][["known_on", "actual_theaters"]] for stage in (THURSDAY, UNOPENED)]
@@ -145,7 +145,7 @@ def _lessons(
     yield lesson("later", later)
     yield lesson("later_theaters", with_later_forecast(later, later["actual_later"]))
 
-    whole = _in_order(unopened.iloc[::2], on_friday, seen[monday])
+    whole = _in_order(unopened.iloc[::2], on_friday, seen[monday].tail(_MOST_SPLIT_BY_DAY))
     whole = with_forecasts_features(whole.assign(forecast=whole["actual"]))
     yield lesson("weekday", whole)
     adds_up = _adds_up(whole)

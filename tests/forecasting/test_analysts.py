@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from marquee.api import Marquee
-from marquee.errors import InputError, MarqueeError
+from marquee.errors import InputError, MarqueeError, NotEnoughData
 from tests.conftest import DEMO_DAY
 from tests.helpers import printed, write
 
@@ -95,3 +95,9 @@ def test_greenlight_gives_a_us_project_an_opening_and_a_total_by_its_budget(marq
     )
     cheap, dear = printed(marquee("greenlight", path, "--home", demo_home, "--format", "csv")).itertuples()
     assert cheap.forecast < dear.forecast < dear.total < dear.total_high and cheap.p_G < dear.p_G
+
+
+def test_a_day_before_any_forecaster_is_refused_whatever_else_is_noted(api):
+    film = FILM | {"date": "2021-03-05", "kind": "puppets"}
+    with pytest.raises(NotEnoughData):
+        api.forecast(pd.DataFrame([film]), days_ahead=7)

@@ -73,6 +73,8 @@ def _last_weekend(engine: Engine, day: date) -> pd.DataFrame:
             .where(has_rows(rows[["market", "weekend"]], whole))
         ),
     )
+    if came.empty:
+        return came
     said = _said_before(engine, came[["market", "weekend"]].drop_duplicates(), day)
     said = said.assign(release_id=runs_today(said, history)["run"] if len(said) else said["release_id"])
     of_markets = said.groupby("market")[[*_MARKET, "said_on", "recorded"]].first()
