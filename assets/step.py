@@ -33,6 +33,7 @@ from marquee.tables.schema import Table
 from resources.folders import Folders
 from resources.parquet import Built
 
+_MANY_ROWS, _MANY_SECONDS = 100_000, 1.5
 _BACKFILL_TAG = "dagster/backfill"
 log = logging.getLogger("marquee")
 warnings.filterwarnings("ignore", "Parameter `data_version` of initializer `Output", dg.BetaWarning)
@@ -67,8 +68,6 @@ class Step:
 
     def run(self) -> Iterator[Any]:
         started, (partitions, why_kept) = time.perf_counter(), self._choose()
-        if partitions:
-            release_memory()
         try:
             built = self._checked(partitions) if partitions else {}
         except SchemaError as error:
@@ -87,6 +86,9 @@ class Step:
                 seconds = time.perf_counter() - started
                 log.info("%-26s %9s rows %6.1f s%s", table.name, f"{len(built[table]):,}", seconds, note)
             yield from self._hand_over(table, built, partitions, why_kept)
+        if sum(map(len, built.values())) > _MANY_ROWS or time.perf_counter() - started > _MANY_SECONDS:
+            built.clear()
+            release_memory()
 
     def _choose(self) -> tuple[list[Partition], str]:
         """The partitions to build, and why any others of the run are kept."""

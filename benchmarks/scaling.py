@@ -39,7 +39,7 @@ def steps(data: Path) -> None:
 
     markets, films = built_in_markets(), timed("film records", read_tmdb, Intake(inputs.TMDB, data))
     rows, _ = timed("reading charts", read_boxoffice, Intake(inputs.CHARTS, data), markets)
-    openings, _, grosses, _ = timed("merging", merge_charts, rows, markets)
+    openings, _, grosses, *_ = timed("merging", merge_charts, rows, markets)
     releases = timed(
         "matching",
         match_releases,

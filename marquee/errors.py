@@ -1,4 +1,4 @@
-"""Errors that a user can mend. The command line prints them without a traceback."""
+"""Errors that a user can fix. The command line prints them without a traceback."""
 
 
 class MarqueeError(Exception):
@@ -6,7 +6,7 @@ class MarqueeError(Exception):
 
 
 class InputError(MarqueeError):
-    """A file cannot be read as it is. The message names the file, the line and the mend."""
+    """A file cannot be read as it is. The message names the file, the line and the fix."""
 
     def __init__(self, source: str, problem: str, line: int | None = None) -> None:
         super().__init__(source, problem, line)

@@ -4,9 +4,12 @@ import logging
 import os
 import sqlite3
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 import sqlalchemy
@@ -73,22 +76,31 @@ def home_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
 def _quick_sqlite() -> Iterator[None]:
     """Dagster opens its SQLite files anew for each event, and each commit and last close waits for the disk.
 
-    Holding a file open puts off the checkpoint; with a write-ahead log, NORMAL syncing cannot corrupt it.
+    So a closed connection is kept for the next event. With a write-ahead log, NORMAL syncing cannot corrupt a file.
     """
-    held: dict[str, sqlite3.Connection] = {}
+    idle: defaultdict[str, list[sqlite3.Connection]] = defaultdict(list)
 
-    def on_connect(connection: object, _record: object) -> None:
-        if isinstance(connection, sqlite3.Connection):
-            connection.execute("PRAGMA synchronous=NORMAL")
-            path = connection.execute("PRAGMA database_list").fetchone()[2]
-            if path not in held:
-                held[path] = sqlite3.connect(path, check_same_thread=False)
-            held[path].execute("PRAGMA schema_version").fetchone()
+    class Reusable(sqlite3.Connection):
+        path: str
 
-    sqlalchemy.event.listen(sqlalchemy.Engine, "connect", on_connect)
+        def close(self) -> None:
+            self.rollback()
+            idle[self.path].append(self)
+
+    def connect(dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]) -> object:
+        if dialect.name != "sqlite":
+            return None
+        with suppress(IndexError):
+            return idle[arguments[0]].pop()
+        connection = Reusable(*arguments, **options | {"check_same_thread": False})
+        connection.path = arguments[0]
+        connection.execute("PRAGMA synchronous=NORMAL")
+        return connection
+
+    sqlalchemy.event.listen(sqlalchemy.Engine, "do_connect", connect)
     try:
         yield
     finally:
-        sqlalchemy.event.remove(sqlalchemy.Engine, "connect", on_connect)
-        for connection in held.values():
-            connection.close()
+        sqlalchemy.event.remove(sqlalchemy.Engine, "do_connect", connect)
+        for connection in chain.from_iterable(idle.values()):
+            sqlite3.Connection.close(connection)

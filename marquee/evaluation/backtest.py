@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 
 from marquee.evaluation.baselines import theaters_only
 from marquee.features.missing_inputs import wide_or_assumed, with_and_without_counts
+from marquee.features.table import FEATURES
 from marquee.forecasting.training import train
 from marquee.forecasting.vintages import STORED_HORIZONS, choose_vintages, plan_vintages
 from marquee.models.any_regressor import WithRanges
@@ -40,7 +41,8 @@ def backtest(
     `model` is a scikit-learn regressor, which is cloned for each year, or the forecaster table, whose vintages
     are such clones already. Columns beyond those of the features table are inputs too.
     """
-    features, share = as_features(features), as_share(level)
+    stored, share = isinstance(model, pd.DataFrame), as_share(level)
+    features = FEATURES.conform(features) if stored else as_features(features)
     if differing_by_horizon(features):  # then each horizon needs models of its own
         parts = [
             backtest(
@@ -56,7 +58,6 @@ def backtest(
         asked = asked[asked["release_date"].dt.year.isin(years)]
     if asked.empty:
         return _ROWS.empty()
-    stored = isinstance(model, pd.DataFrame)
     versions, model_of = _stored(model, asked) if stored else _trained(model, features, asked, horizons)
     farthest, opened_wide = features[features["days_ahead"] == SIZED_DAYS_AHEAD], pd.concat(scales) == 1
 

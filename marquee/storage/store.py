@@ -21,6 +21,7 @@ Partition = tuple[str, ...]
 """The values of a table's `partition_by` columns, as text; empty for a table in one piece."""
 
 _FILE = "part.parquet"
+_IN_PANDAS = {pa.date32(): pa.timestamp("us"), pa.string(): pa.large_string()}
 _PUT_ASIDE = "damaged"
 log = logging.getLogger("marquee")
 
@@ -110,7 +111,9 @@ class Store:
             among = pa.array(values, schema.field(name).type)
             condition &= ds.field(name) == among[0] if len(among) == 1 else ds.field(name).isin(among)
         rows = dataset.to_table(columns=columns and list(columns), filter=condition)
-        return table.only(rows.column_names).conform(rows.to_pandas(date_as_object=False))
+        # In pandas' own types already, so that `conform` has nothing to copy.
+        types = [(each.name, _IN_PANDAS.get(each.type, each.type)) for each in rows.schema]
+        return table.only(rows.column_names).conform(rows.cast(pa.schema(types)).to_pandas())
 
     def read_if_whole(self, table: Table) -> pd.DataFrame:
         """For an asset that reuses its own earlier work: a damaged table is no work to reuse."""

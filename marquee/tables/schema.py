@@ -131,9 +131,10 @@ class Table:
             for column in self.columns
             if column.required or column.minimum is not None
         }
+        checked = [name for name in self.names if name in columns or name in self.key]
         try:
             pandera.DataFrameSchema(columns, unique=list(self.key) or None).validate(
-                self.conform(frame), lazy=True
+                self.only(checked).conform(frame[checked]), lazy=True, inplace=True
             )
         except pandera.errors.SchemaErrors as errors:
             cases = errors.failure_cases.head(5).itertuples()

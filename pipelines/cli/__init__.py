@@ -26,7 +26,7 @@ class _Marquee(click.Group):
             if cause is None:
                 raise
             raise click.ClickException(
-                f"{cause}. The stored tables are whole; mend that and run again."
+                f"{cause}. The stored tables are whole; fix that and run again."
             ) from error
 
 

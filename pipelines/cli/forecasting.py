@@ -153,7 +153,7 @@ def _fact_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--theaters", metavar="N", help="Open in this many theaters.")
 @_fact_options
 @click.option("--budget", metavar="AMOUNT", help="In US dollars, such as 80m.")
-@click.option("--cast", metavar="NAMES", help="In billing order, parted by commas.")
+@click.option("--cast", metavar="NAMES", help="In billing order, separated by commas.")
 @_forecast_options
 def what_if(title: str, output_format: str, release_date: date | None, **options: Any) -> None:
     """Change any fact of a film, and show the difference for it and its rivals."""

@@ -1,4 +1,4 @@
-"""A file as people save it gives the clean file's result, or an error with the file, the line and the mend."""
+"""A file as people save it gives the clean file's result, or an error with the file, the line and the fix."""
 
 import csv
 import gzip

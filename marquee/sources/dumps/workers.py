@@ -62,16 +62,16 @@ class Workers:
             raise MarqueeError(
                 "A Dask cluster needs the extra: `pip install '.[dask]'` in a clone."
             ) from error
-        mend = "Start it, or unset MARQUEE_DASK_SCHEDULER to scan on this machine."
+        remedy = "Start it, or unset MARQUEE_DASK_SCHEDULER to scan on this machine."
         try:
             client = Client(address, timeout=self.timeout, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise MarqueeError(f"No Dask scheduler answers at {address}. {mend}") from error
+            raise MarqueeError(f"No Dask scheduler answers at {address}. {remedy}") from error
         with client:
             try:
                 client.wait_for_workers(1, self.timeout)
             except TimeoutError as error:
-                raise MarqueeError(f"The Dask scheduler at {address} has no worker. {mend}") from error
+                raise MarqueeError(f"The Dask scheduler at {address} has no worker. {remedy}") from error
             log.info("Scanning dumps on the Dask cluster at %s", address)
             # Asked anew each time, so that workers who join get work.
             yield client.get_executor(pure=False), lambda: 2 * max(1, sum(client.nthreads().values())), 1

@@ -78,7 +78,7 @@ def parse_flags(cells: pd.Series) -> pd.Series:
 
 
 def parse_lists(cells: pd.Series) -> pd.Series:
-    """Names parted by bars, semicolons, commas or slashes, as text joined by `|`."""
+    """Names separated by bars, semicolons, commas or slashes, as text joined by `|`."""
     joined = cells.mask(is_unknown(cells)).str.replace(r",\s*(Jr|Sr)\b", r" \1", regex=True)
     return joined.str.replace(r"\s*[|;,/、，][\s|;,/]*", "|", regex=True).str.strip("|")
 

@@ -35,7 +35,7 @@ def _senses(path: Path) -> list[tuple[str, float, float]]:
                 senses.append((word.lower(), 1 / int(rank), score / int(rank)))
         except (ValueError, ZeroDivisionError) as error:
             problem = (
-                "it is not POS, ID, PosScore, NegScore and word#sense, parted by tabs. Download it again."
+                "it is not POS, ID, PosScore, NegScore and word#sense, separated by tabs. Download it again."
             )
             raise InputError(str(path), problem, number) from error
     if not senses:

@@ -31,7 +31,7 @@ def search(
 
 
 def _plain_step(chance: np.ndarray, generation: int, generations: int) -> np.ndarray:
-    """Always away from the origin, which is the fault that the paper sets out to mend."""
+    """Always away from the origin, which is the fault that the paper sets out to fix."""
     return chance
 
 

@@ -79,5 +79,7 @@ def _names(sheet: Sheet, column: str) -> pd.Series:
         try:
             names[line] = "|".join(item["name"] for item in json.loads(cell)) or None
         except (ValueError, KeyError, TypeError):
-            sheet.fault(pd.Series(True, [line]), f"{column} is not TMDB's JSON. Write the names parted by |")
+            sheet.fault(
+                pd.Series(True, [line]), f"{column} is not TMDB's JSON. Write the names separated by |"
+            )
     return pd.Series(names, dtype="str")

@@ -64,12 +64,12 @@ def read_projects(path: Path, code_pages: Sequence[str] = WESTERN) -> pd.DataFra
 
 
 def _counts(sheet: Sheet, column: str) -> pd.Series:
-    """A number a person. Commas cannot part them, since they also group thousands."""
+    """A number a person. Commas cannot separate them, since they also group thousands."""
     cells = sheet.text(column).str.replace(r"\s*[|;]\s*", "|", regex=True)
     items = cells.dropna().str.split("|").explode().astype("str").replace("", None)
     numbers = values.parse_numbers(items).to_numpy()
     unreadable = ~values.is_unknown(items) & ~(numbers >= 0)
-    sheet.fault(unreadable, f"{column} is a number for each person, parted by |")
+    sheet.fault(unreadable, f"{column} is a number for each person, separated by |")
     return cells
 
 
