@@ -1,5 +1,5 @@
 # One image for the code location, the webserver, the daemon and Dask. See docs/deployment.md.
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # LightGBM needs OpenMP.
 RUN apt-get update \

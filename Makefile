@@ -1,10 +1,10 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 # Two workers fill two cores, and further threads would only spin.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
-# Before the environment is made, or a wrong one would stay. pyproject.toml states the same range.
-CHECK_PYTHON := $(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit( \
-	"Marquee needs Python 3.11 to 3.14, since Dagster runs on none newer. Name one: make PYTHON=python3.13")'
+# Before the environment is made, or a wrong one would stay. pyproject.toml states the same version.
+CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 14) or sys.exit( \
+	"Marquee needs Python 3.14, since Dagster runs on none newer. Name it: make PYTHON=/path/to/python")'
 DEBIAN := chromium postgresql virtuoso-opensource-7-bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 

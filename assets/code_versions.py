@@ -11,7 +11,7 @@ from marquee.storage.digests import digest
 LAYERS: dict[str, tuple[str, ...]] = {
     "tables": ("numpy", "pandas"),
     "storage": (),
-    "sources": ("charset-normalizer", "python-calamine"),
+    "sources": ("chardet", "python-calamine"),
     "catalog": ("rapidfuzz",),
     "features": ("holidays",),
     "models": ("scikit-learn", "scipy", "lightgbm"),

@@ -34,7 +34,7 @@ class Snapshot:
     input_versions: Mapping[dg.AssetKey, str]
 
     @classmethod
-    def take(cls, settings: Settings, recipes: Iterable[Recipe], today: date) -> "Snapshot":
+    def take(cls, settings: Settings, recipes: Iterable[Recipe], today: date) -> Snapshot:
         store, names, keys = Store(settings.home), set(), set()
         for recipe in recipes:
             names |= {*recipe.upstream, *(table.name for table in recipe.tables)}

@@ -29,7 +29,7 @@ class Recipe:
     """The result depends on the day of the run."""
 
     @classmethod
-    def of(cls, asset: dg.AssetsDefinition) -> "Recipe":
+    def of(cls, asset: dg.AssetsDefinition) -> Recipe:
         names = [output.name for output in asset.op.output_defs if output.name in all_tables()]
         spec, parents = asset.get_asset_spec(dg.AssetKey(names[0])), sorted(asset.dependency_keys)
         return cls(

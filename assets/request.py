@@ -51,7 +51,7 @@ class Request:
         return {name: str(value) for name, value in tags.items() if value}
 
     @classmethod
-    def from_tags(cls, tags: Mapping[str, str]) -> "Request":
+    def from_tags(cls, tags: Mapping[str, str]) -> Request:
         # The UI copies tags when it re-executes a run, and no update stands behind that one.
         if PARENT_TAG not in tags or "dagster/parent_run_id" in tags:
             return cls(online=True, forecast=True, by_hand=True)

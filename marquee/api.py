@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from rapidfuzz import process
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
 
 Day = str | date
-Calendar: TypeAlias = str | Path | pd.DataFrame
+type Calendar = str | Path | pd.DataFrame
 Amount = float | str
 _MOST_DAYS = 3650
 log = logging.getLogger("marquee")
@@ -216,7 +216,7 @@ class Marquee:
 
     def backtest(
         self,
-        model: "BaseEstimator | None" = None,
+        model: "BaseEstimator | None" = None,  # noqa: UP037 (unquoted, inspect.signature would fail)
         *,
         extra: pd.DataFrame | None = None,
         market: str = DEFAULT_MARKET,

@@ -37,7 +37,7 @@ class Folders(dg.ConfigurableResource):
         return Store(Path(self.home))
 
     @contextmanager
-    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["Folders"]:
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Folders]:
         settings = self.settings
         with _logging_to_run(context), locked(settings.home) as outermost:
             check_folders(settings)

@@ -13,7 +13,7 @@ class Scanner(dg.ConfigurableResource):
     scheduler: str | None = None
 
     @classmethod
-    def from_environment(cls) -> "Scanner":
+    def from_environment(cls) -> Scanner:
         return cls(scheduler=os.environ.get("MARQUEE_DASK_SCHEDULER") or None)
 
     @property

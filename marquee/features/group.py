@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from marquee.amounts import say_amount
 
-Gate = TypeVar("Gate")
-"""`Known` for an opening, `KnownRuns` for a run."""
 Film = Mapping[Any, Any]
 """One film's facts and features."""
 
 
 @dataclass(frozen=True)
-class FeatureGroup(Generic[Gate]):
+class FeatureGroup[Gate]:
+    """The gate is `Known` for an opening, and `KnownRuns` for a run."""
+
     name: str
     columns: dict[str, str]
     """Each feature, with its meaning."""

@@ -64,7 +64,7 @@ class History:
     keep: Keep = field(default_factory=in_memory, init=False)
 
     @staticmethod
-    def read(store: Store) -> "History":
+    def read(store: Store) -> History:
         return _Stored(store)
 
     def as_of(self, day: date | pd.Series) -> Known:

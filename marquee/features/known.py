@@ -1,7 +1,6 @@
 """What was known on a day: the one gate between the past and a feature."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,6 @@ from marquee.features.decayed_means import decayed_mean_as_of
 from marquee.features.timeline import Timeline
 from marquee.frames import latest_by, look_up, places_in
 from marquee.sources.titles import names_in
-
-Result = TypeVar("Result")
 
 
 class Known:
@@ -51,7 +48,7 @@ class Known:
         """The openings that a track record's `place` points to."""
         return self._timeline.openings[list(columns)].reindex(places.astype(int)).set_axis(places.index)
 
-    def once(self, work: Callable[[pd.DataFrame, "Known"], Result], films: pd.DataFrame) -> Result:
+    def once[Result](self, work: Callable[[pd.DataFrame, Known], Result], films: pd.DataFrame) -> Result:
         """For what several feature groups draw on."""
         if work not in self._results:
             self._results[work] = work(films, self)

@@ -89,7 +89,7 @@ class KnownRuns:
         return self.rows.groupby(_CHART, sort=False).ngroup().to_numpy()
 
     @cached_property
-    def _leaders(self) -> "KnownRuns":
+    def _leaders(self) -> KnownRuns:
         asked = self.rows[_CHART].assign(chart=self._charts_of_rows).drop_duplicates("chart")
         rows = self._charts.weekends.listed(asked, [-7])
         rows = rows.assign(gross=KnownRuns(self._charts, rows).weekend(-1).gross).dropna(subset="gross")

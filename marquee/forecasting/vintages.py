@@ -30,7 +30,7 @@ class Vintage:
     """The rows whose outcome was known by `trained_through`."""
     unseen: pd.DataFrame = field(compare=False)
     """Those that the next vintage adds."""
-    calibrated_by: tuple["Vintage", ...] = field(compare=False)
+    calibrated_by: tuple[Vintage, ...] = field(compare=False)
     """The earlier vintages whose errors on their unseen rows give this one's range."""
 
 

@@ -38,7 +38,7 @@ class RunForecaster:
     inputs: list[str] = field(default_factory=_INPUTS.copy)
 
     @staticmethod
-    def from_json(stored: bytes) -> "RunForecaster":
+    def from_json(stored: bytes) -> RunForecaster:
         with suppress(ValidationError):
             model = _STORED.validate_json(stored)
             if model.inputs == _INPUTS:

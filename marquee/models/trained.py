@@ -44,7 +44,7 @@ class Trained:
     """By kind of count."""
 
     @staticmethod
-    def from_json(stored: bytes) -> "Trained":
+    def from_json(stored: bytes) -> Trained:
         with suppress(ValidationError):
             trained = _STORED.validate_json(stored)
             if trained.inputs == COUNTED:

@@ -21,7 +21,7 @@ def format_rows(rows: pd.DataFrame, output_format: str, right: Collection[str] =
 def amounts_in_words(rows: pd.DataFrame, columns: Collection[str]) -> pd.DataFrame:
     """Those of the columns that the rows have, in each row's `unit`."""
     said = {
-        name: pd.Series(map(say_amount, rows[name], rows["unit"]), rows.index, "str").where(
+        name: pd.Series(map(say_amount, rows[name], rows["unit"], strict=True), rows.index, "str").where(
             rows[name].notna()
         )
         for name in columns

@@ -26,7 +26,7 @@ class Settings:
     @classmethod
     def load(
         cls, data: str | Path | None = None, home: str | Path | None = None, *, or_demo: bool = False
-    ) -> "Settings":
+    ) -> Settings:
         """Take the arguments, then the environment, then the defaults.
 
         With no input folder named, a home keeps the one it was built from, so that forgetting the setting

@@ -70,7 +70,7 @@ def stamp_in(content: bytes) -> Stamp | None:
         else:  # a file of format 1 has no checksum, so decoding all of it must do
             file.read().validate(full=True)
         return Stamp(**json.loads(footer[_STAMP_KEY.encode()]))
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError):
+    except pa.ArrowException, OSError, ValueError, KeyError, TypeError:
         return None
 
 

@@ -50,7 +50,7 @@ class Column:
     def nullable(self) -> bool:
         return not (self.required or self.kind in ("integer", "flag"))
 
-    def optional(self) -> "Column":
+    def optional(self) -> Column:
         return replace(self, required=False)
 
 
@@ -78,7 +78,7 @@ class Table:
     def arrow(self) -> pa.Schema:
         return pa.schema([(column.name, _TYPES[column.kind][1]) for column in self.columns])
 
-    def only(self, names: Sequence[str]) -> "Table":
+    def only(self, names: Sequence[str]) -> Table:
         if list(names) == self.names:
             return self
         by_name = {column.name: column for column in self.columns}

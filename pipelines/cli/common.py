@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,7 +12,6 @@ from marquee.storage.home import GENERATED_NOTE, Settings
 if TYPE_CHECKING:
     import pandas as pd
 
-Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 format_option = click.option(
     "--format",
@@ -46,7 +45,7 @@ class Day(click.ParamType):
             self.fail(str(error), param, ctx)
 
 
-def folder_options(command: Decorated) -> Decorated:
+def folder_options[Decorated: Callable[..., Any]](command: Decorated) -> Decorated:
     """--data and --home, accepted before or after the command's name."""
 
     def remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
@@ -94,7 +93,7 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
-def print_rows(rows: "pd.DataFrame", output_format: str, settings: Settings) -> None:
+def print_rows(rows: pd.DataFrame, output_format: str, settings: Settings) -> None:
     """Rows to stdout. Generated rows carry a column that says so, which survives a pipe."""
     from marquee.report.rows import format_rows
 

@@ -45,7 +45,7 @@ _OTHER_FACTS = [
 ]
 
 
-def open_home(settings: Settings) -> "Marquee":
+def open_home(settings: Settings) -> Marquee:
     # The command is short, and looking for cycles among what it imports takes a tenth of its time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -164,7 +164,7 @@ def what_if(title: str, output_format: str, release_date: date | None, **options
     )
 
 
-def print_forecasts(rows: "pd.DataFrame", output_format: str, settings: Settings) -> None:
+def print_forecasts(rows: pd.DataFrame, output_format: str, settings: Settings) -> None:
     """Every column for programs; for people, the main ones with amounts in words."""
     if rows.empty:
         note(

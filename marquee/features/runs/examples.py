@@ -64,7 +64,7 @@ class PastRuns:
     """`market`, `release_id`, `value` and `known_on`."""
 
     @classmethod
-    def read(cls, store: Store) -> "PastRuns":
+    def read(cls, store: Store) -> PastRuns:
         named = ["market", "release_id", "release_date"]
         forecasts = [
             "title",

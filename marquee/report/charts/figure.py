@@ -49,7 +49,7 @@ class Figure:
     """In pixels, for a design that grows with its rows."""
 
     @classmethod
-    def of(cls, design: Design, frame: pd.DataFrame, height: int | None = None) -> "Figure":
+    def of(cls, design: Design, frame: pd.DataFrame, height: int | None = None) -> Figure:
         return cls(design, json_rows(frame), height)
 
     @property

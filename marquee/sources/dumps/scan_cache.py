@@ -91,7 +91,7 @@ class ScanCache:
         try:
             scan = Scan(**json.loads(pq.read_metadata(path).metadata[b"marquee"]))
             self._places(scan.titles)
-        except (FileNotFoundError, pa.ArrowInvalid):
+        except FileNotFoundError, pa.ArrowInvalid:
             return None
         return scan
 

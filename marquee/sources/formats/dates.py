@@ -219,5 +219,5 @@ def _day(parts: _Parts, last_year: int = _LAST_TWO_DIGIT_YEAR) -> date | None:
     try:
         year = parts["y"] if parts["y"] >= 100 else last_year - (last_year - parts["y"]) % 100
         return date(year, parts["m"], parts["d"])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None

@@ -145,7 +145,7 @@ def _fault(download: Download, arrival: Path, target: Path) -> str | None:
 def _receipts(data: Path) -> dict[str, dict[str, str]]:
     try:
         return json.loads((data / _RECEIPTS).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return {}
 
 

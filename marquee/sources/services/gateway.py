@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 from pyrate_limiter import Duration, Limiter
@@ -23,7 +23,6 @@ from urllib3.util import Retry
 from marquee.errors import MarqueeError
 from marquee.sources.services.settings import ServiceSettings
 
-Reply = TypeVar("Reply")
 _STRIKES = 3
 _THROTTLED_BACKOFFS = 5  # Wikimedia asks for 5 s when a 429 names no time
 
@@ -66,7 +65,7 @@ class Gateway:
         self._limiter, self._bearer, self._when_refused = limiter, bearer, when_refused
         self._strikes = 0
 
-    def get_json(
+    def get_json[Reply](
         self,
         url: str,
         read: Callable[[Any], Reply],
@@ -85,7 +84,7 @@ class Gateway:
 
         return self.call(attempt)
 
-    def call(self, attempt: Callable[[], Reply]) -> Reply:
+    def call[Reply](self, attempt: Callable[[], Reply]) -> Reply:
         """Only a `ServiceError` or a failed connection is the service's fault. Any other error is ours."""
         if self._strikes >= _STRIKES:
             raise ServiceError(self.problem or f"{self.name} is not asked.")
@@ -106,7 +105,7 @@ class Gateway:
             return reply
         raise ServiceError(problem)  # out here, since the first error could carry the token along
 
-    def _try_once(self, attempt: Callable[[], Reply]) -> Reply:
+    def _try_once[Reply](self, attempt: Callable[[], Reply]) -> Reply:
         if self._limiter:
             self._limiter.try_acquire(self.name)
         try:
@@ -153,7 +152,7 @@ class Gateway:
         )
 
 
-def read_json(response: requests.Response, read: Callable[[Any], Reply]) -> Reply:
+def read_json[Reply](response: requests.Response, read: Callable[[Any], Reply]) -> Reply:
     """What `read` makes of a JSON object. A key or a value that it misses there is the service's fault."""
     try:
         body = response.json()

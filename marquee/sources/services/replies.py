@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
@@ -16,10 +16,9 @@ from marquee.sources.services.gateway import ServiceError
 
 ANY_AGE = date.min
 ALWAYS_ASK = date.max
-Step = TypeVar("Step")
 
 
-def progress(steps: Collection[Step], label: str) -> Iterable[Step]:
+def progress[Step](steps: Collection[Step], label: str) -> Iterable[Step]:
     """With a bar on a terminal, once the wait is long enough to wonder."""
     return tqdm(steps, label, leave=False, delay=2, disable=None) if len(steps) > 10 else steps
 

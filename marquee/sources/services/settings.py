@@ -62,7 +62,7 @@ class ServiceSettings(BaseSettings):
     sensor_seconds: int = Field(30, gt=0)
 
     @classmethod
-    def load(cls) -> "ServiceSettings":
+    def load(cls) -> ServiceSettings:
         try:
             return cls()  # type: ignore[call-arg]
         except ValidationError as error:

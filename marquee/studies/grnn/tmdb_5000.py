@@ -78,7 +78,7 @@ def _names(sheet: Sheet, column: str) -> pd.Series:
     for line, cell in cells[as_json].items():
         try:
             names[line] = "|".join(item["name"] for item in json.loads(cell)) or None
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             sheet.fault(
                 pd.Series(True, [line]), f"{column} is not TMDB's JSON. Write the names separated by |"
             )

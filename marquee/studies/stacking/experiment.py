@@ -89,7 +89,7 @@ class Market:
     plan: pd.Series
 
     @classmethod
-    def of(cls, films: pd.DataFrame, plan: pd.Series) -> "Market":
+    def of(cls, films: pd.DataFrame, plan: pd.Series) -> Market:
         return cls(films[films["market"] == plan["market"]], plan)
 
     def ranks(self, films: pd.DataFrame) -> np.ndarray:
