@@ -1,5 +1,6 @@
 """One execution of a table asset: choose the partitions to build, build and check them, and hand them over."""
 
+import gc
 import inspect
 import logging
 import time
@@ -88,6 +89,7 @@ class Step:
             yield from self._hand_over(table, built, partitions, why_kept)
         if sum(map(len, built.values())) > _MANY_ROWS or time.perf_counter() - started > _MANY_SECONDS:
             built.clear()
+            gc.collect()
             release_memory()
 
     def _choose(self) -> tuple[list[Partition], str]:

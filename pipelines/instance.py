@@ -92,7 +92,8 @@ def _quick_sqlite() -> Iterator[None]:
             return None
         with suppress(IndexError):
             return idle[arguments[0]].pop()
-        connection = Reusable(*arguments, **options | {"check_same_thread": False})
+        options["check_same_thread"] = False
+        connection = Reusable(*arguments, **options)
         connection.path = arguments[0]
         connection.execute("PRAGMA synchronous=NORMAL")
         return connection

@@ -65,13 +65,13 @@ def _train(past: PastRuns, market: str, versions: pd.Series, stored: dict[str, b
     examples: Examples = dict(
         zip(stages, in_threads(partial(past.examples, market, weekends), stages), strict=True)
     )
-    release_memory()
     first_new = int((~versions.isin(stored)).argmax())
     days = days[max(first_new - _CALIBRATING_VINTAGES, 0) :]
 
     def trained(span: tuple[pd.Timestamp, pd.Timestamp]) -> tuple[RunForecaster, Trials]:
         day, next_day = span
         known = stored.get(versions[day])
+        release_memory()
         model = RunForecaster.from_json(known) if known else learn(examples, day)
         unseen = {
             stage: rows[(rows["as_of"] >= day) & (rows["as_of"] < next_day)]

@@ -131,15 +131,16 @@ def _lessons(
     unopened = seen[UNOPENED].assign(forecast=seen[UNOPENED]["actual"])
     yield lesson("opening_theaters", with_forecasts_features(unopened))
     mondays = seen[monday][(seen[monday]["week"] == 2) | (seen[monday]["lot"] % 6 == 0)]
-    mixed = _in_order(
+    parts = [
         unopened,
         mondays,
         on_friday.iloc[::2],
         seen[MIDWEEK].iloc[::2],
         turn(UNCOUNTED, 1, 8),
         turn(FRIDAY, 2, 8),
-    )
-    mixed = _coming(model, mixed.tail(STEPS["total"].most_rows))
+    ]
+    most = STEPS["total"].most_rows
+    mixed = _coming(model, _in_order(*(each.tail(most) for each in parts)).tail(most))
     yield lesson("total", mixed, mixed["weekend"] <= _last_weekend("total", through))
     later = with_later_features(mixed)
     yield lesson("later", later)

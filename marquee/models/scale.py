@@ -84,7 +84,7 @@ class ScaleByViews:
         circumstances = np.column_stack([odds, np.log(features["views_gap"].to_numpy()[rows])])
         usual = Linear.fit(circumstances, views, 1)
         inputs = np.column_stack([views - usual.predict(circumstances), odds])
-        fitted = LogisticRegression(C=1 / _PENALTY_ON_SCALE).fit(inputs, features["wide"].to_numpy()[rows])
+        fitted = LogisticRegression(alpha=_PENALTY_ON_SCALE).fit(inputs, features["wide"].to_numpy()[rows])
         return cls(usual, max(float(fitted.coef_[0, 0]), 0))
 
     def update(self, features: pd.DataFrame, chances: np.ndarray) -> np.ndarray:

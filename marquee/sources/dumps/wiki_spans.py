@@ -35,7 +35,8 @@ def wiki_spans(file: IO[bytes], blocks: Sequence[Block], wikis: Collection[str])
             first_wikis[at] = found[1] if found else b""
         return first_wikis[at]
 
-    count, wanted = len(blocks), set()
+    count = len(blocks)
+    wanted: set[int] = set()
     samples = [*range(0, count - 1, max(count // _SAMPLES, 1)), count - 1]
     for at in samples:
         first_wiki(at)

@@ -38,7 +38,7 @@ class HitModel(BaseEstimator):
         self.features_ = make_pipeline(FunctionTransformer(comparable_names), self._columns(len(X)))
         features = self.features_.fit_transform(X[list(self.factors)])
         hit = special.expit(2 * np.log(revenue / self.threshold_))
-        self.regression_ = LogisticRegression(C=self.C, max_iter=1000).fit(
+        self.regression_ = LogisticRegression(alpha=1 / self.C, max_iter=1000).fit(
             sparse.vstack([features, features]),
             np.repeat([True, False], len(X)),
             sample_weight=np.concatenate([hit, 1 - hit]),

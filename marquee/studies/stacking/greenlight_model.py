@@ -34,7 +34,9 @@ class GreenlightClassifier(ClassifierMixin, BaseEstimator):
         self.forest_.fit(X.drop(columns="title"), y, sample_weight)
         self.classes_, features = self.forest_.classes_, self.features_.fit_transform(X)
         self.regressions_ = [
-            LogisticRegression(C=self.C, max_iter=1000).fit(features, np.asarray(y) > label, sample_weight)
+            LogisticRegression(alpha=1 / self.C, max_iter=1000).fit(
+                features, np.asarray(y) > label, sample_weight
+            )
             for label in self.classes_[:-1]
         ]
         return self
