@@ -26,7 +26,6 @@ _SHOWN = (
     *INPUT_TABLES,
     catalog.UNMATCHED,
     catalog.PROBLEMS,
-    catalog.CHART_ENDS,
     live.SERVICE_STATUS,
     raw.INPUT_PROBLEMS,
     raw.PROFESSIONAL_FORECASTS,

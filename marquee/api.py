@@ -158,7 +158,11 @@ class Marquee:
             weekends = weekends_between(parse_day(between[0]), parse_day(between[1]), weekday)
             changed = changed.loc[changed.index.repeat(len(weekends))].assign(release_date=weekends)
         films = pd.concat([film, changed], ignore_index=True).assign(views_due=film["release_date"].iloc[0])
-        day = min(_as_of(film, as_of, days_ahead).iloc[0], films["release_date"].min() - DAY)
+        asked = min(_as_of(film, as_of, days_ahead).iloc[0], film["release_date"].iloc[0] - DAY)
+        if (day := min(asked, films["release_date"].min() - DAY)) < asked:
+            log.warning(
+                "The new date is not after %s, so every row is as of its eve, %s.", asked.date(), day.date()
+            )
         rows = self._forecast(films, day, None, others, question).rows
         rows = with_difference(rows, ["planned", *["changed"] * len(changed)], rows["forecast"].iloc[0])
         parts = [rows.iloc[:1], rows.iloc[1:].sort_values("forecast", ascending=False, kind="stable")]

@@ -1,7 +1,6 @@
 """The jobs that span the whole graph. The commands, the UI, the schedule and the sensor all run these."""
 
 import logging
-from collections.abc import Collection
 from contextlib import nullcontext
 from datetime import date
 
@@ -45,8 +44,6 @@ class RefreshConfig(dg.Config):
     online: bool = True
     demo_today: str | None = None
     """The day that the demo's report is for. Real data ignores it."""
-    outputs: bool = True
-    """Whether the scorecards and the report follow. Of several days in a row, only the last needs them."""
 
 
 @dg.op
@@ -88,8 +85,7 @@ def refresh_stages(
         today = date.fromisoformat(config.demo_today)
     if online := config.online and may_go_online(settings):
         announce_refresh()
-    leave_out = [] if config.outputs else [recipe.name for recipe in driver.stages["outputs"]]
-    outcome = _update(context, driver, Request(day, today, online, forecast=True), leave_out)
+    outcome = _update(context, driver, Request(day, today, online, forecast=True))
     _show_largest(context, folders.store, day)
     conclude(folders.store, outcome)
 
@@ -112,10 +108,8 @@ def daily_refresh() -> None:
     refresh_stages()
 
 
-def _update(
-    context: dg.OpExecutionContext, driver: Driver, request: Request, leave_out: Collection[str] = ()
-) -> Outcome:
-    outcome = driver.update(context.instance, context.run_id, request, leave_out)
+def _update(context: dg.OpExecutionContext, driver: Driver, request: Request) -> Outcome:
+    outcome = driver.update(context.instance, context.run_id, request)
     context.instance.add_run_tags(context.run_id, {RAN_THROUGH_TAG: "true"})
     say_why_not_live(context.instance, driver, request)
     runs = {

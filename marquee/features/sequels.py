@@ -8,7 +8,7 @@ from marquee.frames import for_each_text
 from marquee.sources.titles import title_key, title_keys
 
 _PLAIN_PART_NUMBER = r"[2-9ⅡⅢⅣⅤ]|\b(?:II|III|IV)"
-_PART_NUMBER = rf"(?:{_PLAIN_PART_NUMBER}|V|VI)"
+_PART_NUMBER = rf"(?:{_PLAIN_PART_NUMBER}|V|VI|XI|XII)"
 # In Chinese the number is glued to the name, and 之 begins a subtitle.
 _CLOSING_NUMBER = re.compile(rf"(?<![\d.])(?:{_PLAIN_PART_NUMBER})\s*(?:[:：之].*)?$")
 _SUBTITLE = re.compile(r":| [-–] | and the ")
@@ -16,7 +16,9 @@ _SUBTITLE = re.compile(r":| [-–] | and the ")
 _INSTALMENT = re.compile(
     r"( (part|volume|chapter|episode))? \d{1,2}( .*)?$| (3d|movie|returns|reloaded|rises|begins)$"
 )
+_JOINING_WORD = r"(?:to|of|in|on|at|for|from|with|through) "
 _NUMBERED = re.compile(r" \d{1,2}( |$)")
+_POSSESSIVE = re.compile(r"(?:The |An? )?\w+['’]s [^:]*$")
 _WORDS_OF_A_SERIES, _WORDS_OF_A_REMAKE = 2, 3
 LETTERS_OF_A_NAME = 4
 
@@ -51,7 +53,10 @@ def title_beginnings(titles: pd.Series) -> pd.DataFrame:
         for count in range(1, len(words) + 1):
             stem, is_whole = " ".join(words[:count]), count == len(words)
             is_numbered = stem == unnumbered and bool(_NUMBERED.search(key))
-            if is_numbered or is_whole or len(stem) >= LETTERS_OF_A_NAME:
+            is_an_owner = count == 1 and bool(
+                _POSSESSIVE.match(title)
+            )  # The Killer's Game follows no Killers
+            if is_numbered or is_whole or (len(stem) >= LETTERS_OF_A_NAME and not is_an_owner):
                 found.append(
                     (
                         title,
@@ -69,6 +74,7 @@ def first_word_and_rest(titles: pd.Series) -> pd.DataFrame:
     """For titles of several words: the key of the `first`, and of the `rest` if that is several words too."""
     keys = for_each_text(titles, title_key)
     words = keys.str.extract(r"^(?P<first>\S+) (?P<rest>.+)$").dropna()
+    words = words[titles[words.index].str.contains(":") | ~words["rest"].str.match(_JOINING_WORD)]
     has_words = words["rest"].str.removeprefix("the ").str.contains(" ")
     return words.assign(rest=title_keys(words["rest"].where(has_words)))
 

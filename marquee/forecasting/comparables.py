@@ -29,7 +29,7 @@ _FOR_SHARING = {
     "distributor_key": 0.4,
     "is_sequel": 0.5,
 }
-_FOR_THE_EARLIER_PART = 10
+_FOR_THE_EARLIER_PART = 100
 # what differing in each of these adds, where both are known,
 _FOR_DIFFERING = {
     "film_kind": 3.0,
@@ -77,6 +77,7 @@ def _asked(films: pd.DataFrame) -> pd.DataFrame:
         opening_gross=films["if_wide"].where(is_wide, films["forecast"]),
         series=films["series"].fillna(films["earlier_series"]).where(has_earlier_part),
         stem=films["earlier_stem"],
+        **{name: films[name].fillna(films[f"earlier_{name}"]) for name in ("genres", "rating")},
     )
     traits = _traits(as_opened, films["last_part_on"].notna() | has_earlier_part)
     return traits.assign(**films[["as_of", "earlier_id"]], wide=is_wide)

@@ -142,7 +142,7 @@ class Engine:
         found, crowded = Openings(unknown, unknown.copy(), unknown[:, 0].copy()), [NO_CROWDING]
         for version, at in versions.groupby(versions).indices.items():
             model, served = self.model(str(version)), rows.iloc[at]
-            crowded.append(crowding(served, others, pairs[pairs["film"].isin(at)], model.sizer))
+            crowded.append(crowding(served, others, pairs[pairs["film"].isin(at)], model))
             own = model.distribution(served.assign(crowding=crowded[-1]["crowding"]))
             found.outcomes[at], found.if_wide[at], found.chance_wide[at] = (
                 own.outcomes,

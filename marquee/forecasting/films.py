@@ -32,7 +32,7 @@ class Forecasts:
     weekends: pd.DataFrame
     """Each film's, from its next one on."""
     signals: pd.DataFrame
-    """Those that moved its opening's forecast: the `driver` in words and its `effect`."""
+    """Those that moved its opening's forecast: each `driver` and `effect`, and it `before` and `after` them."""
     notes: list[str]
     has_model: bool = True
     """Whether any film's market had a forecaster by its day."""
@@ -75,10 +75,10 @@ def forecast_films(
     comparables = comparable_films(opening.assign(theaters=counts)[is_compared], engine.history)
     notes = made.unused + _notes(placed, rows) + unused_lineage(opening, engine.history)
     rows = table.conform(_with_reasons(rows, drivers, comparables))
-    signals, has_model = (
-        made.openings.signals[["driver", "effect"]],
-        made.coming["model_version"].notna().any(),
+    signals = made.openings.signals[["driver", "effect"]].join(
+        pd.DataFrame({"before": made.openings.before_signals["forecast"], "after": opening["forecast"]})
     )
+    has_model = made.coming["model_version"].notna().any()
     return Forecasts(rows, drivers, comparables, made.weekends, signals, notes, bool(has_model))
 
 

@@ -14,11 +14,13 @@ from marquee.catalog.identity import (
     within_reach,
     without_earlier_namesakes,
 )
+from marquee.catalog.labels import without_labels
 from marquee.catalog.matching import match_releases
 from marquee.catalog.run_segments import weekend_of
 from marquee.features.facts import with_film_facts
 from marquee.features.history import KEPT_FROM, History
 from marquee.features.kinds import RERELEASE, given_kinds
+from marquee.features.market_level import is_wide
 from marquee.frames import DAY, WEEK, filled, look_up, places_in
 from marquee.sources.titles import title_keys
 from marquee.storage.derived import in_home
@@ -26,6 +28,8 @@ from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 
 HORIZON_DAYS = 90
+_ANNIVERSARY = r"(?i)\d(?:st|nd|rd|th) anniversary\)?$"
+_LIKE_A_TITLE = r"(?i)^(?!(?:an? )?true story$)\S+ \S"
 _AROUND = 3 * WEEK
 _LOOKED_UP = [
     "distributor",
@@ -95,6 +99,7 @@ class Schedule:
 
     def identify(self, calendar: pd.DataFrame) -> pd.DataFrame:
         """A user's rows, with what they lack looked up in the catalog, and `opened_on` for films that have opened."""
+        calendar = self._with_implied_facts(calendar)
         names_its_film = calendar["imdb_id"].notna() | calendar["article"].notna()
         rows = filled(calendar, self._matched(calendar[names_its_film]))
         films = within_reach(rows, self.films)
@@ -125,7 +130,7 @@ class Schedule:
         return self.weekends(films) > self.weekends(films, "opened_on")
 
     def _calendar(self) -> pd.DataFrame:
-        rows = self._store.read(catalog.CALENDAR)
+        rows = self._with_implied_facts(self._store.read(catalog.CALENDAR))
         pairs = same_releases(_first_runs(rows), self._runs)
         return rows.assign(**self._runs.loc[pairs, _OF_A_RUN].set_axis(pairs.index).reindex(rows.index))
 
@@ -138,6 +143,18 @@ class Schedule:
         rows = pd.concat([self.calendar.drop(listed.index), opened], ignore_index=True)
         rows = rows.assign(namesake_on=namesake_dates(rows, self._runs), is_asked_about=False)
         return rows.sort_values(["release_date", "market", "title"], ignore_index=True)
+
+    def _with_implied_facts(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """A title may say that it is a re-release, and `based_on` may name the film that it remakes."""
+        is_again = without_labels(rows["title"])["rerelease"] | rows["title"].str.contains(_ANNIVERSARY)
+        rows = rows.assign(kind=rows["kind"].mask(rows["kind"].isna() & is_again, RERELEASE))
+        if (named := rows["based_on"].str.contains(_LIKE_A_TITLE)).any():
+            releases = self._history.releases
+            wide = releases.loc[
+                is_wide(releases["opening_theaters"], releases["market"], self._markets) == 1, "title"
+            ]
+            rows.loc[named & title_keys(rows["based_on"]).isin(title_keys(wide)), "based_on"] = "remake"
+        return rows
 
     def _between(self, first: pd.Timestamp, last: pd.Timestamp) -> pd.DataFrame:
         return self.films[self.films["release_date"].between(first, last)]

@@ -10,6 +10,7 @@ from marquee.features.facts import youngest_age
 from marquee.features.genres import broad_genre_flags
 from marquee.features.history import History
 from marquee.features.kinds import RERELEASE, SOURCES, given_kinds, given_sources
+from marquee.features.sequels import series_keys
 from marquee.forecasting.engine import Engine
 from marquee.frames import look_up
 from marquee.sources.files.calendar import NO_FRANCHISE
@@ -19,7 +20,7 @@ from marquee.tables.raw import LISTED_CALENDAR
 
 _NEAR_NAME, _NEAR_TITLE = 82, 70
 _MOST_NAMED, _MOST_TITLES = 50, 10
-NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating"]
+NAMED_FACTS = ["distributor", "director", "cast", "genres", "rating", "companies"]
 
 
 def matched_films(rows: pd.DataFrame, films: pd.DataFrame) -> pd.Series:
@@ -86,7 +87,7 @@ def _distributors(given: pd.DataFrame, past: pd.DataFrame) -> Iterator[str]:
 
 
 def _people(given: pd.DataFrame, past: pd.DataFrame) -> Iterator[str]:
-    for column, role in [("director", "director"), ("cast", "actor")]:
+    for column, role in [("director", "director"), ("cast", "actor"), ("companies", "company")]:
         if len(names := _listed(given[column])):
             for name, hint in _unknown(names, _listed(past[column]), partial(names_in, first=1)):
                 yield f"The {role} {name} has no earlier film to go on.{hint}"
@@ -115,18 +116,33 @@ def unused_lineage(opening: pd.DataFrame, history: History) -> list[str]:
     def is_given(name: str) -> pd.Series:
         return opening.filter([f"given_{name}"]).notna().any(axis=1)
 
-    if opening.filter(["sequel_to", "kind", "given_series", "given_based_on"]).isna().all(axis=None):
+    if opening.filter(["sequel_to", "kind", "scale", "given_series", "given_based_on"]).isna().all(axis=None):
         return []
     is_new = opening["earlier_title"].isna()
     sources = history.described["film_source"]
     is_known_source = given_sources(opening["based_on"]).isin(sources[sources.isin(SOURCES)].unique())
     is_known_source |= opening["based_on"].str.contains("original", case=False)
+    franchises = opening["series"].where(opening["universe_size"].isna() & is_given("series"))
+    named = [
+        series_keys(opening[name].astype("str")) for name in ("series", "earlier_series", "earlier_stem")
+    ]
+    is_known_series = (named[0] == named[1]) | (named[0] == named[2])
     missed = opening["sequel_to"].where(is_new & (opening["sequel_to"] != NO_FRANCHISE)).dropna()
     notes = [_no_earlier_part(opening.loc[label], history.releases) for label in missed.index[:_MOST_NAMED]]
     lost = [
         (
-            opening["series"].where(is_new & opening["universe_size"].isna() & is_given("series")),
-            "is of the franchise {}, but no chart has an earlier part",
+            franchises.where(opening["sequel_to"].isna() & (is_new | ~is_known_series)),
+            "is of the franchise {}, but no chart has an earlier part of that",
+        ),
+        (
+            franchises.where(opening["sequel_to"].notna() & is_new),
+            "is of the franchise {}, which is not used beside sequel_to",
+        ),
+        (
+            opening["scale"]
+            .where((opening["scale"] == "wide") != opening["wide"])
+            .where(opening["theaters"].notna()),
+            "has the scale {}, but its theater count says otherwise, and wins",
         ),
         (
             opening["kind"].where(given_kinds(opening["kind"]).isna()),

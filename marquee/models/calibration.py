@@ -112,6 +112,10 @@ class Calibration:
         franchise = _gaps_to_last_part(features, guesses + views + rivals) @ self.pulls
         return {"pageviews": views, RIVALS: rivals, "franchise": franchise}
 
+    def medians(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
+        centres = guesses + self.shift(features, guesses)
+        return centres + np.interp(centres, self.sizes, self.offsets)
+
     def shift(self, features: pd.DataFrame, guesses: np.ndarray) -> np.ndarray:
         return np.sum(list(self.shifts(features, guesses).values()), axis=0)
 
@@ -134,7 +138,8 @@ def _median(values: np.ndarray, weights: np.ndarray) -> float:
 def _room(features: pd.DataFrame, usual_crowding: float) -> np.ndarray:
     """Never above 0: a calendar that lists few rivals may just lack them."""
     crowding = features["crowding"].to_numpy() if "crowding" in features else np.zeros(len(features))
-    return -(crowding - usual_crowding).clip(0, _MOST_CROWDING)
+    # Little up to the usual crowding, and then nearly all that goes beyond it.
+    return -(crowding**2 / np.maximum(crowding + usual_crowding, 1e-9)).clip(0, _MOST_CROWDING)
 
 
 def _gaps_to_last_part(features: pd.DataFrame, centres: np.ndarray) -> np.ndarray:

@@ -77,7 +77,7 @@ class Forecaster(RangedEstimator):
     def ranges(self, rows: pd.DataFrame, share: float, others: pd.DataFrame) -> pd.DataFrame:
         require_own_columns(rows, self.sizer_.own_inputs)
         return self.trained_.predict_range(
-            rows.assign(crowding=among_features(rows, others, self.sizer_)), share
+            rows.assign(crowding=among_features(rows, others, self.trained_)), share
         )
 
     def _calibrate(self, trials: pd.DataFrame) -> Self:

@@ -8,6 +8,7 @@ from marquee.features.missing_inputs import without
 from marquee.features.runs.openers import GENRE_FLAGS
 from marquee.frames import DAY, WEEK, places_in
 from marquee.models.sizing import Sizer
+from marquee.models.trained import Trained
 
 SIZED_DAYS_AHEAD = 90
 """A rival counts by its forecast of this day, which every later forecast of its weekend may know."""
@@ -23,15 +24,15 @@ def rival_pairs(films: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     return ours.merge(pd.concat([theirs.assign(share=1.0), later]))[["film", "rival", "share"]]
 
 
-def crowding(films: pd.DataFrame, rivals: pd.DataFrame, pairs: pd.DataFrame, sizer: Sizer) -> pd.DataFrame:
+def crowding(
+    films: pd.DataFrame, rivals: pd.DataFrame, pairs: pd.DataFrame, model: Sizer | Trained
+) -> pd.DataFrame:
     """Each film's `crowding`, as a share of the market's level, and its `largest_rival` with that one's `rival_size`.
 
     Films and rivals have their features.
     """
     sized = rivals.loc[pairs["rival"].unique()]
-    sizes = pd.Series(
-        np.nan_to_num(sizer.chance_wide(sized) * np.exp(sizer.predict(sized, True))), sized.index
-    )
+    sizes = pd.Series(model.expected_sizes(sized), sized.index)
     if "tracking" in sized:  # a calendar's
         sizes = (sized["tracking"] / np.exp(sized["level"])).fillna(sizes)
     ours, theirs = films.index.get_indexer(pairs["film"]), sized.index.get_indexer(pairs["rival"])
@@ -50,7 +51,7 @@ def crowding(films: pd.DataFrame, rivals: pd.DataFrame, pairs: pd.DataFrame, siz
     )
 
 
-def among_features(rows: pd.DataFrame, features: pd.DataFrame, sizer: Sizer) -> pd.Series:
+def among_features(rows: pd.DataFrame, features: pd.DataFrame, model: Sizer | Trained) -> pd.Series:
     """The `crowding` of rows of the features table, by the other releases among `features`."""
 
     def with_weekend(each: pd.DataFrame) -> pd.DataFrame:
@@ -64,4 +65,4 @@ def among_features(rows: pd.DataFrame, features: pd.DataFrame, sizer: Sizer) -> 
     pairs = rival_pairs(with_weekend(rows), with_weekend(others))
     itself = np.append(others.index, -1)[places_in(rows["release_id"], others["release_id"])]
     is_another = itself[rows.index.get_indexer(pairs["film"])] != pairs["rival"]
-    return crowding(rows, others, pairs[is_another], sizer)["crowding"]
+    return crowding(rows, others, pairs[is_another], model)["crowding"]

@@ -50,9 +50,9 @@ class SureSigns:
     def fit(cls, films: pd.DataFrame) -> Self:
         bounds = {}
         for name in _SIGNS:
-            top = films.dropna(subset=[name, "distributor_size"])
-            top = top[top[name] >= top[name].quantile(1 - _SHARE_WITH_A_SIGN)]
-            if len(top) >= _FEWEST_OF_A_SCALE and top["wide"].mean() >= _NEARLY_ALL:
+            known = films.dropna(subset=[name, "distributor_size"])
+            top = known.nlargest(max(int(_SHARE_WITH_A_SIGN * len(known)), _FEWEST_OF_A_SCALE), name)
+            if len(known) >= 2 * len(top) and top["wide"].mean() >= _NEARLY_ALL:
                 bounds[name] = float(top[name].min()), float(top["wide"].sum() / (len(top) + 1))
         return cls(bounds)
 

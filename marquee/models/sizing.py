@@ -126,6 +126,10 @@ class Sizer:
             chances[unknown] = self.goes_wide.predict(inputs.to_numpy())
         return chances
 
+    def expected_sizes(self, features: pd.DataFrame) -> np.ndarray:
+        """What each would take from its rivals, as a share of the market's level."""
+        return np.nan_to_num(self.chance_wide(features) * np.exp(self.predict(features, True)))
+
     def _inputs(self, features: pd.DataFrame, wide: bool) -> pd.DataFrame:
         columns = _columns(bool(has_count(features).all()), self.own_inputs)
         return features[columns].assign(wide=float(wide))

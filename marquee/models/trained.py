@@ -81,6 +81,13 @@ class Trained:
                 chances[rows] = self.scale_by_views[kind].update(X.iloc[rows], chances[rows])
         return self.sure_signs.update(X, chances)
 
+    def expected_sizes(self, X: pd.DataFrame) -> np.ndarray:
+        """As `Sizer.expected_sizes`, by both steps. Each film's own rivals are left aside."""
+        sizes, guesses = np.full(len(X), np.nan), self.sizer.predict(X, True)
+        for name, rows in cases(X, True):
+            sizes[rows] = self.calibrations[name].medians(X.iloc[rows], guesses[rows])
+        return np.nan_to_num(self.chance_wide(X) * np.exp(sizes))
+
     def contributions(self, X: pd.DataFrame) -> pd.DataFrame:
         """What each feature group adds to the log of the forecast, against the average film of its scale."""
         likelier = X.assign(wide=(self.chance_wide(X) >= WIDE_FROM).astype(float))

@@ -44,7 +44,7 @@ def _contents(store: Store, day: date, generated: bool, outdated_tables: Sequenc
         "today": day,
         "generated": generated and GENERATED_NOTE,
         "stale": find_shortfalls(store, day, outdated_tables)["reason"].unique().tolist(),
-        "old_charts": old_charts(store, day, [*weekends, *(made.films["market"] if made else [])]),
+        "old_charts": old_charts(history, day, [*weekends, *(made.films["market"] if made else [])]),
         "markets": dict(zip(markets["market"], markets["name"].fillna(markets["market"]), strict=True)),
         "wide_from": dict(zip(markets["market"], markets["wide_theaters"], strict=True)),
         "weekends": weekends,

@@ -14,14 +14,14 @@ UNKNOWN = "–"
 _MINUS = "−"
 _TERMS = {
     "r2": "R²",
+    "mae": "mean error",
+    "usd": "in dollars",
+    "log": "log scale,",
     "loo": "leave-one-out",
     "r": "correlation",
     "lightgbm": "LightGBM",
     "xgboost": "XGBoost",
-} | {
-    word: word.upper()
-    for word in ["us", "gb", "usd", "mae", "rmse", "cv", "knn", "svm", "foa", "ifoa", "grnn"]
-}
+} | {word: word.upper() for word in ["us", "gb", "rmse", "cv", "knn", "svm", "foa", "ifoa", "grnn"]}
 
 
 _SHARES = {"median_error", "accuracy", "precision", "recall", "f1", "bingo", "one_away"}
@@ -85,6 +85,7 @@ def day(value: date, pattern: str = "%b") -> str:
 
 def spoken(name: str) -> str:
     """A study's model or measure: loo_r2 is "Leave-one-out R²"."""
+    name = re.sub(r"day_-(\d+)", lambda found: f"{days(int(found[1]))} ahead", name)
     text = " ".join(_TERMS.get(word, word) for word in re.split("[_ ]", name))
     return text[:1].upper() + text[1:]
 

@@ -14,7 +14,10 @@ from marquee.frames import for_each_text
 
 _NUMBERS = {
     word: str(number)
-    for words in ("one two three four five six seven eight nine ten", "_ ii iii iv v vi vii viii ix _")
+    for words in (
+        "one two three four five six seven eight nine ten",
+        "_ ii iii iv v vi vii viii ix _ xi xii xiii xiv",
+    )
     for number, word in enumerate(words.split(), start=1)
 } | {"vol": "volume", "pt": "part", "und": "and", "versus": "vs", "dr": "doctor"}
 _ARTICLES = "the|a|an|der|die|das"

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import click
@@ -34,10 +34,12 @@ def demo(today: date | None, output_format: str) -> None:
 
     note(GENERATED_NOTE)
     write_demo(settings.data, today)
-    # Last week's page gives the report's films a past.
-    for day in (today - timedelta(days=7), today):
-        config = {"online": False, "demo_today": today.isoformat(), "outputs": day == today}
-        run_job(settings, "daily_refresh", config, partition=day.isoformat())
+    run_job(
+        settings,
+        "daily_refresh",
+        {"online": False, "demo_today": today.isoformat()},
+        partition=today.isoformat(),
+    )
     marquee = Marquee(settings.home)
     if output_format == "table":
         click.echo(f"\n{chart_as_text(marquee.weekend(as_of=today, market='US'), _FILMS_SHOWN)}")

@@ -62,7 +62,7 @@ def test_a_big_rival_lowers_a_forecast_and_a_short_calendar_earns_nothing(api):
         forecast(api, {}, *others)["forecast"][0]
         for others in ([], [{"title": "Tiny", "theaters": 3}], [giant])
     )
-    assert beside_giant < alone == beside_small
+    assert beside_giant < 0.99 * alone and beside_small == pytest.approx(alone, rel=1e-4)
     calendar = pd.DataFrame([FILM, FILM | giant])
     rows = api.what_if("Giant", calendar=calendar, release_date="2025-12-12", as_of=DEMO_DAY)
     assert rows.query("scenario == 'rival'").set_index("title").loc["Zork", "forecast"] == alone
@@ -101,3 +101,22 @@ def test_a_day_before_any_forecaster_is_refused_whatever_else_is_noted(api):
     film = FILM | {"date": "2021-03-05", "kind": "puppets"}
     with pytest.raises(NotEnoughData):
         api.forecast(pd.DataFrame([film]), days_ahead=7)
+
+
+def test_a_title_may_say_re_release_and_based_on_may_name_a_film(api):
+    earlier = api.table("releases").query("market == 'US'").nlargest(1, "opening_gross")["title"].iloc[0]
+    rows = [
+        {"title": f"{earlier} (Re-release)"},
+        {"title": "Zork 25th Anniversary"},
+        {"based_on": earlier},
+        {},
+    ]
+    found = api._identified(pd.DataFrame([FILM | row for row in rows]), None)[["kind", "based_on"]].fillna("")
+    assert found.to_numpy().tolist() == [["re-release", ""], ["re-release", ""], ["", "remake"], ["", ""]]
+
+
+def test_what_is_overruled_or_unknown_is_named(api, caplog):
+    forecast(api, {"scale": "limited", "theaters": 4200, "companies": "Zzyzx Films"})
+    api.what_if("Zork", calendar=pd.DataFrame([FILM]), release_date="2024-10-11", as_of=DEMO_DAY)
+    for said in ["its theater count says otherwise", "The company Zzyzx Films", "as of its eve, 2024-10-10"]:
+        assert said in caplog.text

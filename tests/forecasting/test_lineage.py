@@ -23,6 +23,8 @@ EARLIER = [
     "Avatar",
     "Dog",
     "Wicked",
+    "Journey 2: The Island",
+    "Killers",
     "How to Train a Dragon",
 ]
 
@@ -53,7 +55,11 @@ def features(history, **columns):
         ({"title": "How to Train a Dragon"}, "How to Train a Dragon"),
         ({"title": "Wicked: For Good", "distributor": "Demo Major"}, "Wicked"),
         ({"title": "Avatar 3"}, "Avatar"),
+        ({"title": "Avatar XI"}, "Avatar"),
         ({"title": "Michael"}, None),
+        ({"title": "Journey to Bethlehem"}, None),
+        ({"title": "Journey Home", "distributor": "Demo Indie"}, None),
+        ({"title": "The Killer's Game", "distributor": "Demo Major"}, None),
         ({"title": "Dog Days", "distributor": "Demo Major"}, None),
         ({"title": "Jurassic World Facts", "distributor": "Demo Indie"}, None),
         ({"title": "Dog Man"}, None),
@@ -124,3 +130,15 @@ def test_the_usual_size_by_width_is_the_isotonic_fit():
         for each, by in zip(means, weights, strict=True)
     ]
     assert _rising(means, weights) == pytest.approx(np.array(slow))
+
+
+def test_a_great_earlier_part_does_so_even_where_sequels_are_few():
+    sizes = np.linspace(-6, 0, 100)
+    past = pd.DataFrame(
+        {"log_budget": np.nan, "franchise_last": sizes, "distributor_size": -3, "wide": sizes > -3}
+    )
+    bare = pd.DataFrame(
+        {"log_budget": np.nan, "franchise_last": [0, -5], "distributor_size": np.nan, "wide": np.nan}
+    )
+    great, small = SureSigns.fit(past).update(bare, np.array([0.3, 0.3]))
+    assert great > 0.9 and small == 0.3

@@ -4,15 +4,17 @@ import base64
 import gzip
 import json
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 from lxml import html
 
 from marquee.features.history import History
 from marquee.features.targets import opening_outcomes
-from marquee.forecasting.ledger import score_ledger
+from marquee.forecasting.engine import Engine
+from marquee.forecasting.ledger import days_charts, days_entries, score_ledger
 from marquee.forecasting.run_scores import score_runs
+from marquee.forecasting.shortfalls import find_shortfalls
 from marquee.report.page import write_report
 from marquee.storage.home import Settings
 from marquee.storage.store import Store, split
@@ -68,8 +70,9 @@ def written(home, day=DAY):
 def with_live_history(home):
     """As if last week's page had been written on its day, and a service had failed today."""
     store = Store(home)
-    for table in (FORECASTS, WEEKEND_FORECASTS):
-        rewrite(home, table, lambda rows: rows.assign(replay=False))
+    engine, day = Engine(store), DAY - timedelta(days=7)
+    for table, page in [(FORECASTS, days_entries), (WEEKEND_FORECASTS, days_charts)]:
+        store.write(table, page(engine, day, find_shortfalls(store, day)).assign(replay=False), (str(day),))
     history, ledger = History.read(store), store.read(FORECASTS)
     outcomes = opening_outcomes(history.releases, history.grosses, history.markets)
     store.write(SCORECARD, score_ledger(ledger, outcomes, store.read(CALENDAR), history.markets))

@@ -152,7 +152,7 @@ def test_the_download_is_the_filtered_and_sorted_calendar(page):
     expect(page.get_by_role("status")).to_have_text(
         f"United States: 0 of {len(wanted)} films, matching “no such film”"
     )
-    expect(page.locator("#calendar .missing:visible")).to_have_text("No film here matches the filter.")
+    expect(page.locator("#calendar .missing:visible")).to_contain_text("No new film here matches.")
 
 
 def test_a_film_is_found_however_it_is_typed_and_is_opened_and_left_by_keyboard(page):

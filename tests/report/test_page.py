@@ -141,7 +141,7 @@ def test_a_film_has_its_path_pageviews_comparables_drivers_and_rivals(demo_home,
     view, explanation = film_view(page, film), Marquee(demo_home).explain(film["title"], as_of=DAY)
     path = chart_rows(view, "forecast_path")
     assert len(path) == 13 and path[-1]["forecast"] == round(float(film["forecast"]))
-    assert [point["recorded"] for point in path[-2:]] == [False, True]  # the demo's earlier page is a replay
+    assert [point["recorded"] for point in path[-2:]] == [False, True]
     views = chart_rows(view, "pageviews_by_distance")
     assert len(views) == 6 and min(views[0]["days"]) >= int(film["days_ahead"])
     openings = explanation.comparables["opening_gross"].tolist()
@@ -165,6 +165,22 @@ def test_a_holdover_has_its_weekends_so_far_and_a_later_film_has_it_as_a_holdove
     assert (first.findtext(".//a"), first.findtext("span")) == (
         holdover["title"],
         dollars(holdover["forecast"]),
+    )
+
+
+def test_late_charts_are_said_to_be_late_and_a_films_return_is_not_taken_for_it(demo_home, tmp_path):
+    home = copy_of(demo_home, tmp_path / "home")
+    film = Marquee(home).weekend(as_of=DAY, market="US").query("week == 2").iloc[0]
+    back = Store(home).read(catalog.RELEASES).query("release_id == @film.release_id")
+    back = back.assign(release_id="US:back", rerelease=False).filter(catalog.OTHER_RUNS.names)
+    rewrite(home, catalog.OTHER_RUNS, lambda rows: catalog.OTHER_RUNS.concat([rows, back]))
+    late = written(home, DAY + 21 * ONE_DAY)
+    assert "United States, 22 days ago" in late.find_class("warning")[0].text_content()
+    rows = [row for row in cells(us_part(late, "weekend"), "This weekend's top ten") if "weekend" in row[1]]
+    assert rows and {(row[5], row[8]) for row in rows} == {("", "Last weekend is not in")}
+    assert (
+        len(late.xpath("//section[@data-title=$title][starts-with(@id, 'film-us')]", title=film["title"]))
+        <= 1
     )
 
 

@@ -24,6 +24,7 @@ from marquee.sources.titles import names_in, title_keys
 _MODEST_RUN_SIZE = -3.0
 _FADING_YEARS = 10
 _SERIES, _TITLE, _BY, _SUBTITLED = "series:", "title:", "with distributor:", "subtitled:"
+_AFTER_FIRST_WORD = r"^(?:The )?\S+\s*[:–-]\s"
 _MEASURES = ["notable", "notable_place", "run", "legs", "wide_surprise", "wide_width", "log_budget"]
 _TENTPOLE_SIZE = -1.8
 _LONG_GAP_YEARS = 8
@@ -35,6 +36,8 @@ _OF_THE_EARLIER_PART = {
     "id": "release_id",
     "series": "series",
     "stem": "stem",
+    "genres": "genres",
+    "rating": "rating",
 }
 
 
@@ -52,7 +55,9 @@ def earlier_parts(films: pd.DataFrame, known: Known) -> pd.DataFrame:
         measures=[],
         half_life_years=3,
     )["weight"].notna()
-    by_word = _SUBTITLED + words["first"].drop(is_its_own.index[is_its_own])
+    # Without a colon, only an unknown distributor leaves that open: Journey to Bethlehem is no further Journey.
+    may_follow = films["title"].str.contains(_AFTER_FIRST_WORD) | films["distributor_key"].isna()
+    by_word = _SUBTITLED + words["first"][may_follow].drop(is_its_own.index[is_its_own], errors="ignore")
     found = _latest(look_for(claimed=lambda asked: pd.concat([_claims(asked), by_word])))
     # That part's series may have gone on under other titles.
     series = known.openings_at(found["notable_place_last"], ["series"])["series"].astype("str")

@@ -49,7 +49,8 @@ def _kind(films: pd.DataFrame) -> pd.Series:
 def _reason(film: Film) -> str | None:
     facts = film["genres"].split("|")[:3] if has(film, "genres") else []
     facts += [f"rated {film['rating']}"] if has(film, "rating") else []
-    return f"Its genre ({', '.join(facts)})" if facts else None
+    facts += [f"{film['runtime']:.0f} minutes"] if has(film, "runtime") else []
+    return f"What kind of film it is ({', '.join(facts)})" if facts else None
 
 
 GROUP = FeatureGroup(

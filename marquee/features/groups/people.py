@@ -49,7 +49,9 @@ def _reason(film: Film) -> str | None:
         if has(film, size)
     ]
     names = [first_of(film, role) for role in ("cast", "director") if has(film, role)]
-    return ", and ".join(records) or (f"No wide opening yet for {' or '.join(names)}" if names else None)
+    return ", and ".join(records) or (
+        f"No wide opening yet for {' or '.join(dict.fromkeys(names))}" if names else None
+    )
 
 
 GROUP = FeatureGroup(

@@ -46,6 +46,8 @@ def film_pages(outlook: Outlook, history: History, day: date) -> list[FilmPage]:
     compared = _with_comparables(films, made.comparables)
     compared["total"] = runs.totals_by(compared, history, day)
     weekends = runs.weekends_of(compared, made.weekends, history, day)
+    came = weekends.loc[weekends["own"] & (weekends["week"] == 1), "gross"]
+    compared["came"] = came.reindex(compared.index).where(compared["own"].to_numpy()).to_numpy()
     own, lines = _by_film(weekends[weekends["own"]], as_records), _by_film(runs.chart_rows(weekends))
     paths, openings = _by_film(_path_rows(outlook.paths)), _by_film(_opening_rows(compared))
     views = _by_film(_view_rows(compared[compared["on_calendar"]], history.as_of(day)))
@@ -131,9 +133,11 @@ def _path_rows(paths: pd.DataFrame) -> pd.DataFrame:
 
 
 def _opening_rows(compared: pd.DataFrame) -> pd.DataFrame:
-    rows = compared.dropna(subset="amount")
+    rows = compared.assign(amount=compared["came"].fillna(compared["amount"])).dropna(subset="amount")
 
     def label(row: Any) -> str:
+        if row.came > 0:
+            return f"{say_amount(row.came, row.unit)} · This film"
         name = (
             ("This forecast, if it opens wide" if row.is_if_wide else "This forecast")
             if row.own

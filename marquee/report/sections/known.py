@@ -9,9 +9,8 @@ import pandas as pd
 from marquee.catalog.grosses import usually_known_on
 from marquee.catalog.run_segments import weekend_of
 from marquee.features.chart_age import are_old
+from marquee.features.history import History
 from marquee.frames import DAY
-from marquee.storage.store import Store
-from marquee.tables.catalog import CHART_ENDS
 
 
 def opened_by(
@@ -28,9 +27,11 @@ def releases_by(releases: pd.DataFrame, day: date, markets: pd.DataFrame) -> pd.
     return releases[opened_by(releases, day, markets) | undated]
 
 
-def old_charts(store: Store, day: date, shown: Collection[str]) -> list[dict[Any, Any]]:
-    """Each `market` whose charts had ended well before the day: of those shown, or of all if none is."""
-    ends = store.read_if_whole(CHART_ENDS)
+def old_charts(history: History, day: date, shown: Collection[str]) -> list[dict[Any, Any]]:
+    """Each `market` whose last chart came well before the day: of those shown, or of all if none is."""
+    charts = history.charts.levels
+    charts = charts[charts["known_on"] <= pd.Timestamp(day)]
+    ends = charts.groupby("market", as_index=False).agg(charts_date=("known_on", "max"))
     ends = ends[are_old(ends["charts_date"], pd.Timestamp(day)) & (ends["market"].isin(shown) | (not shown))]
     last_days = ends["charts_date"] - DAY
     return ends.assign(last_day=last_days, age=(pd.Timestamp(day) - last_days).dt.days).to_dict("records")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
 import pandas as pd
 
 from marquee.catalog.identity import same_releases
@@ -19,7 +20,9 @@ from marquee.sources.titles import title_key
 from marquee.storage.digests import digest
 from marquee.tables.forecasts import FORECASTS
 
-FILM = ["market", "title", "release_date"]
+FILM = ["market", "title", "release_date", "release_id"]
+"""A film that comes back has the same date, and one to come may have no id."""
+_OF_THE_WEEKEND_ITSELF = ["friday", "saturday", "estimate"]
 _LAST_WEEKS_PAGE = range(7, 11)
 """The days back at which a page of the ledger stands for last week."""
 
@@ -64,8 +67,19 @@ def outlook(engine: Engine, day: date, charted: pd.DataFrame) -> Outlook | None:
         wide=made.rows["chance_wide"] >= WIDE_FROM,
         wide_from=rule_of(asked["market"], engine.markets, "wide_theaters"),
     )
+    films["is_behind"] = are_behind(films, engine, day)
     films = films.join(_since_last_week(films, said, ledger, today))
     return Outlook(films, made, _paths(engine, due, films, said, announced, today))
+
+
+def are_behind(rows: pd.DataFrame, engine: Engine, day: date) -> pd.Series:
+    """Whether a film is out by its row's `weekend`, but the one before was not known on the day."""
+    known = engine.history.runs_as_of(
+        rows[["market", "release_id", "weekend"]].assign(as_of=pd.Timestamp(day))
+    )
+    return (
+        ~(rows["week"] == 1) & np.isnan(known.weekend(-1).gross) & ~rows["stage"].isin(_OF_THE_WEEKEND_ITSELF)
+    )
 
 
 def _earlier_days(today: pd.Timestamp) -> pd.DatetimeIndex:
@@ -87,10 +101,15 @@ def _view_ids(films: pd.DataFrame) -> pd.Series:
 def _since_last_week(
     films: pd.DataFrame, said: pd.DataFrame, ledger: pd.DataFrame, today: pd.Timestamp
 ) -> pd.DataFrame:
-    """Only the ledger tells what was said then. A film that its market's page of that day lacks `is_new`."""
-    pages = ledger[((today - ledger["as_of"]) / DAY).isin(_LAST_WEEKS_PAGE)]
+    """Only a live page tells what was said then. A film that its market's page of that day lacks `is_new`."""
+    pages = ledger[~ledger["replay"] & ((today - ledger["as_of"]) / DAY).isin(_LAST_WEEKS_PAGE)]
     pages = pages[pages["as_of"] == pages["as_of"].max()]
-    then = said[said["as_of"].isin(pages["as_of"])].groupby("film")["forecast"].last().reindex(films.index)
+    then = (
+        said[said["recorded"] & said["as_of"].isin(pages["as_of"])]
+        .groupby("film")["forecast"]
+        .last()
+        .reindex(films.index)
+    )
     return pd.DataFrame(
         {
             "last_week": then,

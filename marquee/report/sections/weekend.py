@@ -12,7 +12,7 @@ from marquee.forecasting.run_scores import runs_today
 from marquee.frames import DAY, WEEK, as_records, has_rows, rule_of
 from marquee.models.quantiles import RANGE
 from marquee.report.charts.figure import Row
-from marquee.report.sections.outlook import FILM, coming_weekends
+from marquee.report.sections.outlook import FILM, are_behind, coming_weekends
 from marquee.tables.forecasts import WEEKEND_FORECASTS
 
 TOP = 10
@@ -35,18 +35,21 @@ class MarketWeekend:
 
 def top_tens(engine: Engine, day: date) -> TopTens:
     chart = weekend_charts(engine, day, engine.history.market_units["market"]).rows
-    return TopTens(
-        chart[chart["rank"] <= TOP].drop(columns=["actual", "market_actual"]), _last_weekend(engine, day)
-    )
+    top = chart[chart["rank"] <= TOP].drop(columns=["actual", "market_actual"])
+    return TopTens(top.assign(is_behind=are_behind(top, engine, day)), _last_weekend(engine, day))
 
 
 def market_weekends(tens: TopTens, films: pd.DataFrame | None) -> dict[str, MarketWeekend]:
     """A row has the `film` of the outlook that it is, if any."""
-    pages = {} if films is None else {tuple(film[name] for name in FILM): film for film in as_records(films)}
+
+    def key(row: Row) -> tuple[str, ...]:
+        return tuple(str(row[name]) for name in FILM)
+
+    pages = {} if films is None else {key(film): film for film in as_records(films)}
 
     def linked(rows: pd.DataFrame, market: str) -> list[Row]:
         local = as_records(rows[rows["market"] == market])
-        return [row | {"film": pages.get(tuple(row[name] for name in FILM))} for row in local]
+        return [row | {"film": pages.get(key(row))} for row in local]
 
     markets = {*tens.coming["market"], *tens.last["market"]}
     return {
