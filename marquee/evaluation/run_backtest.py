@@ -1,6 +1,7 @@
 """The backtest of whole runs: each weekend at each stage of its week, and each final total."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -74,15 +75,15 @@ def _walk(past: PastRuns, market: str, vintages: pd.DataFrame) -> Iterator[pd.Da
         rows = pd.concat(found).dropna(subset=["actual", *RANGE])
         return rows.assign(inputs_version=vintage.inputs_version)
 
-    def at_stage(stage: str) -> list[pd.DataFrame]:
-        runs = past.to_score(market, weekends, stage)
-        serving = vintages[vintages["trained_through"] <= runs["as_of"].max()]
-        parts = [forecast(stage, runs, vintage) for vintage in serving.itertuples()]
+    def at_stage(asked: tuple[pd.Series, str]) -> list[pd.DataFrame]:
+        runs = past.to_score(market, *asked)
+        days = runs["as_of"]
+        serving = vintages[(vintages["trained_through"] <= days.max()) & (vintages["until"] > days.min())]
+        parts = [forecast(asked[1], runs, vintage) for vintage in serving.itertuples()]
         return [pd.concat(parts)] if parts else []
 
-    for parts in in_threads(
-        at_stage, [each for each in past.stages(market) if each != MIDWEEK and len(weekends)]
-    ):
+    stages = [each for each in past.stages(market) if each != MIDWEEK and len(weekends)]
+    for parts in in_threads(at_stage, product(past.batches(market, weekends), stages)):
         yield from parts
 
 

@@ -18,7 +18,7 @@ from marquee.forecasting.signals import apply_signals, known_signals
 from marquee.forecasting.vintages import choose_vintages
 from marquee.frames import DAY, look_up
 from marquee.models.quantiles import QUANTILES, Question
-from marquee.models.rivals import NO_CROWDING, SIZED_DAYS_AHEAD, crowding, rival_pairs
+from marquee.models.rivals import NO_CROWDING, SIZED_DAYS_AHEAD, crowding, rival_pairs, sizes_of
 from marquee.models.run_forecaster import RunForecaster
 from marquee.models.trained import Openings, Trained
 from marquee.sources.titles import title_keys
@@ -142,7 +142,10 @@ class Engine:
         found, crowded = Openings(unknown, unknown.copy(), unknown[:, 0].copy()), [NO_CROWDING]
         for version, at in versions.groupby(versions).indices.items():
             model, served = self.model(str(version)), rows.iloc[at]
-            crowded.append(crowding(served, others, pairs[pairs["film"].isin(at)], model))
+            theirs = pairs[pairs["film"].isin(at)]
+            crowded.append(
+                crowding(served, others, theirs, sizes_of(others.loc[theirs["rival"].unique()], model))
+            )
             own = model.distribution(served.assign(crowding=crowded[-1]["crowding"]))
             found.outcomes[at], found.if_wide[at], found.chance_wide[at] = (
                 own.outcomes,

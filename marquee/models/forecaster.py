@@ -21,6 +21,8 @@ from marquee.models.trained import Trained
 
 _FEWEST_FILMS_OF_A_CASE = 15
 _FEWEST_ROUNDS = 10
+_MOST_ROWS_SEEN, _MOST_ROWS_TRIED = 100_000, 7_500
+"""These bound a vintage's time and memory. A film has a row for each horizon."""
 _OF_A_TRIAL = dict.fromkeys(
     [
         *(
@@ -58,12 +60,17 @@ class Forecaster(RangedEstimator):
             raise MarqueeError(
                 f"{differing[0]!r} differs by horizon. Fit the rows of one days_ahead at a time."
             )
+        if len(seen) > _MOST_ROWS_SEEN:
+            seen = seen[seen["release_date"] >= seen["release_date"].nlargest(_MOST_ROWS_SEEN).min()]
         self.sizer_ = Sizer.fit(_with_size(seen), self.rounds)
         return self
 
     def trials(self, unseen: pd.DataFrame) -> pd.DataFrame:
         """First-step guesses: with the theater count, without, and from the title alone."""
-        rows = _with_size(unseen)
+        one_in = -(-len(unseen) // _MOST_ROWS_TRIED)
+        rows = _with_size(
+            unseen[pd.factorize(unseen["release_id"])[0] % one_in == 0] if one_in > 1 else unseen
+        )
         uncounted = without(rows, ["theaters"]).assign(wide=rows["wide"])
         bare = [title_only(each.drop_duplicates("release_id")) for each in (rows, uncounted)]
         trials = pd.concat([rows, uncounted, *bare], ignore_index=True)

@@ -137,7 +137,7 @@ def test_new_actuals_retrain_only_the_newest_vintage_and_equal_a_clean_build():
 def test_the_ledger_keeps_what_it_said(engine, monkeypatch):
     day = pd.Timestamp(DEMO_DAY).date()
     said = engine.store.read(FORECASTS, where={"as_of": [day]})
-    monkeypatch.setattr(engine.schedule, "films", engine.schedule.films.assign(theaters=1.0))
+    monkeypatch.setattr(type(engine.schedule), "films", engine.schedule.films.assign(theaters=1.0))
     assert len(said) > 10
     pd.testing.assert_frame_equal(days_entries(engine, day, find_shortfalls(engine.store, day)), said)
 

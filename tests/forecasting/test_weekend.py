@@ -134,9 +134,10 @@ def test_a_calendars_previews_and_tracking_move_the_forecast(api):
 
 
 def test_the_ledger_keeps_its_charts_and_scores_only_live_ones(engine):
-    day = (pd.Timestamp(DEMO_DAY) - 2 * WEEK).date()
-    said = engine.store.read(WEEKEND_FORECASTS, where={"as_of": [day]})
-    pd.testing.assert_frame_equal(days_charts(engine, day, find_shortfalls(engine.store, day)), said)
+    today, day = ((pd.Timestamp(DEMO_DAY) - weeks * WEEK).date() for weeks in (0, 2))
+    stored = engine.store.read(WEEKEND_FORECASTS, where={"as_of": [today]})
+    pd.testing.assert_frame_equal(days_charts(engine, today, find_shortfalls(engine.store, today)), stored)
+    said = days_charts(engine, day, find_shortfalls(engine.store, day))
     assert said.query("market == 'US'")["weekend"].nunique() == 8
     assert score_runs(said, FORECASTS.empty(), engine.history)["error"].isna().all()
 

@@ -38,6 +38,8 @@ _FADE = 0.25
 _LEADING_PLACES, _LEADING_OPENING_SIZE = 15, -5.5
 _LOTS, _SMALL_RUNS_DRAWN, _SMALL_OPENINGS_DRAWN = 960, 48, 240
 """Each weekend of a run has a lot, by which the same few small films are always drawn."""
+_MOST_DRAWN, _CHART_ROWS_AT_ONCE = 50, 40_000
+"""Of a day, and in a batch. These bound the memory."""
 _OPENERS_BY = {MONDAY: (7, False), THURSDAY: (1, True), UNCOUNTED: (1, False)}
 """The backtest's forecasts that stand for a weekend's new films: days ahead, and whether with a count."""
 
@@ -50,7 +52,9 @@ def expected_openings(forecasts: pd.DataFrame) -> pd.Series:
 
 def _is_drawn(runs: pd.DataFrame) -> pd.Series:
     is_new = runs["weekend"] == runs["first_weekend"]
-    return runs["leads"] | (runs["lot"] < np.where(is_new, _SMALL_OPENINGS_DRAWN, _SMALL_RUNS_DRAWN))
+    drawn = runs[runs["leads"] | (runs["lot"] < np.where(is_new, _SMALL_OPENINGS_DRAWN, _SMALL_RUNS_DRAWN))]
+    first = drawn.sort_values(["leads", "lot"], ascending=[False, True]).groupby("as_of").head(_MOST_DRAWN)
+    return pd.Series(runs.index.isin(first.index), runs.index)
 
 
 @dataclass
@@ -88,6 +92,11 @@ class PastRuns:
     def weekends(self, market: str) -> pd.Series:
         rows = self.history.charts.weekend_rows
         return rows.loc[rows["market"] == market, "date"].drop_duplicates().sort_values(ignore_index=True)
+
+    def batches(self, market: str, weekends: pd.Series) -> list[pd.Series]:
+        rows = self.history.charts.weekend_rows
+        sizes = rows.loc[rows["market"] == market, "date"].value_counts().reindex(weekends).to_numpy()
+        return [each for _, each in weekends.groupby(sizes.cumsum() // _CHART_ROWS_AT_ONCE)] or [weekends]
 
     def stages(self, market: str) -> list[str]:
         """Those that its charts can show: a list of openings has no holdovers, and a weekend chart no days."""
@@ -128,12 +137,8 @@ class PastRuns:
 
     def examples(self, market: str, weekends: pd.Series, stage: str) -> pd.DataFrame:
         """To learn from, oldest first: the leading runs and a few of the rest, while cinemas were open."""
-        rows = self._with_later_outcomes(self._seen(market, weekends, stage, _is_drawn))
-        rows = rows[~(rows["market_lately"] < CLOSED_BELOW)].drop(columns=["title", "largest_opener"])
-        small = [name for group in RUN_GROUPS.values() for name in group.columns]
-        features = pd.DataFrame(rows[small].to_numpy(np.float32), rows.index, small)
-        rows = pd.concat([rows.drop(columns=small).copy(), features], axis=1)  # the copy joins pandas' blocks
-        return rows.sort_values("weekend", kind="stable", ignore_index=True)
+        parts = [self._examples(market, each, stage) for each in self.batches(market, weekends)]
+        return pd.concat(parts, ignore_index=True)
 
     def to_score(self, market: str, weekends: pd.Series, stage: str) -> pd.DataFrame:
         """The runs of openings that led the chart, were new, or were wide."""
@@ -145,6 +150,14 @@ class PastRuns:
             )
 
         return self._seen(market, weekends, stage, is_scored)
+
+    def _examples(self, market: str, weekends: pd.Series, stage: str) -> pd.DataFrame:
+        rows = self._with_later_outcomes(self._seen(market, weekends, stage, _is_drawn))
+        rows = rows[~(rows["market_lately"] < CLOSED_BELOW)].drop(columns=["title", "largest_opener"])
+        small = [name for group in RUN_GROUPS.values() for name in group.columns]
+        features = pd.DataFrame(rows[small].to_numpy(np.float32), rows.index, small)
+        rows = pd.concat([rows.drop(columns=small).copy(), features], axis=1)  # the copy joins pandas' blocks
+        return rows.sort_values("weekend", kind="stable", ignore_index=True)
 
     def _seen(
         self, market: str, weekends: pd.Series, stage: str, is_kept: Callable[[pd.DataFrame], pd.Series]
