@@ -141,10 +141,12 @@ def _lessons(
     ]
     most = STEPS["total"].most_rows
     mixed = _coming(model, _in_order(*(each.tail(most) for each in parts)).tail(most))
+    del parts, mondays
     yield lesson("total", mixed, mixed["weekend"] <= _last_weekend("total", through))
     later = with_later_features(mixed)
     yield lesson("later", later)
     yield lesson("later_theaters", with_later_forecast(later, later["actual_later"]))
+    del mixed, later  # or a generator would hold them beside the next large frame
 
     whole = _in_order(unopened.iloc[::2], on_friday, seen[monday].tail(_MOST_SPLIT_BY_DAY))
     whole = with_forecasts_features(whole.assign(forecast=whole["actual"]))
