@@ -17,7 +17,7 @@ from marquee.features.known import Known
 from marquee.features.known_runs import KnownRuns, runs_in_play
 from marquee.features.timeline import Timeline
 from marquee.frames import has_rows
-from marquee.storage.derived import Keep, in_home, in_memory
+from marquee.storage.derived import Keep, in_home, in_memory, tables_state
 from marquee.storage.store import Store
 from marquee.tables import catalog, raw
 from marquee.tables.schema import Table
@@ -62,6 +62,8 @@ class History:
     oscars: pd.DataFrame
     other_runs: pd.DataFrame = field(default_factory=catalog.OTHER_RUNS.empty)
     keep: Keep = field(default_factory=in_memory, init=False)
+    read_from: str = field(default="", init=False)
+    """The state of the stored tables when they were read."""
 
     @staticmethod
     def read(store: Store) -> History:
@@ -195,7 +197,8 @@ class _Stored(History):
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.keep = in_home(store, KEPT_FROM)
+        self.read_from = tables_state(store, KEPT_FROM)
+        self.keep = in_home(store, KEPT_FROM, self.read_from)
         self.markets, self.oscars = store.read(raw.MARKETS), store.read(raw.OSCARS)
         self.releases = self.keep("releases", partial(store.read, catalog.RELEASES))
         self.market_units = self.keep("market_units", lambda: usual_units(self.releases))

@@ -76,6 +76,6 @@ def _markets(charts: pd.DataFrame, history: History) -> pd.DataFrame:
     return (
         rows[["as_of", *_CHART, "unit", "replay"]]
         .join(said)
-        .join(came, on=[*_CHART, "unit"])
+        .merge(came.reset_index(), on=[*_CHART, "unit"], how="left", validate="many_to_one")
         .assign(target="market")
     )

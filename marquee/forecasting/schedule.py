@@ -67,7 +67,7 @@ def as_listed(runs: pd.DataFrame) -> pd.DataFrame:
 class Schedule:
     def __init__(self, store: Store, history: History) -> None:
         self._store, self._history, self._markets = store, history, history.markets
-        self._keep = in_home(store, [*KEPT_FROM, catalog.CALENDAR])
+        self._keep = in_home(store, [*KEPT_FROM, catalog.CALENDAR], history.read_from)
 
     @property
     def calendar(self) -> pd.DataFrame:

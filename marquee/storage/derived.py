@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -30,11 +29,18 @@ def in_memory() -> Keep:
     return keep
 
 
-def in_home(store: Store, tables: Sequence[Table]) -> Keep:
-    """For frames that rest on these tables alone. A file that is damaged or outdated is built again."""
+def tables_state(store: Store, tables: Sequence[Table]) -> str:
+    return digest(_states(path for table in tables for path in store.files(table).values()))
+
+
+def in_home(store: Store, tables: Sequence[Table], read_from: str = "") -> Keep:
+    """For frames that rest on these tables alone. A file that is damaged or outdated is built again.
+
+    Where some of the tables were read earlier, `read_from` is the `tables_state` of that time.
+    """
 
     def version() -> str:
-        return digest(_code(), _states(path for table in tables for path in store.files(table).values()))
+        return digest(_CODE, read_from, tables_state(store, tables))
 
     at_first, held = version(), in_memory()
 
@@ -53,11 +59,10 @@ def in_home(store: Store, tables: Sequence[Table]) -> Keep:
     return lambda name, build: held(name, lambda: stored(name, build))
 
 
-@cache
-def _code() -> str:
-    library = Path(__file__).parents[1]
-    return digest(pd.__version__, _states(sorted([*library.rglob("*.py"), *library.rglob("*.toml")])))
-
-
 def _states(paths: Iterable[Path]) -> list[tuple[int, ...]]:
     return [disk_state(path) for path in paths]
+
+
+_LIBRARY = Path(__file__).parents[1]
+_CODE = digest(pd.__version__, _states(sorted([*_LIBRARY.rglob("*.py"), *_LIBRARY.rglob("*.toml")])))
+"""As it was imported: a process that outlives an upgrade still runs the old code."""

@@ -1,6 +1,7 @@
 """The `marquee` command. Modules here import the heavy libraries inside commands, so that help is instant."""
 
 import importlib
+import io
 import logging
 import pkgutil
 import sqlite3
@@ -46,6 +47,8 @@ def _storage_fault(error: BaseException | None) -> BaseException | None:
 @folder_options
 def main() -> None:
     """Forecast the box office from public data: openings, weekend charts and final totals."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows a pipe has a code page, which few titles fit
     log = logging.getLogger("marquee")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)

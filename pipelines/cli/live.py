@@ -73,6 +73,7 @@ def _print_page(settings: Settings, day: date, output_format: str) -> None:
     from marquee.storage.store import Store
     from marquee.tables.forecasts import FORECASTER, FORECASTS
     from marquee.tables.live import SERVICE_STATUS
+    from marquee.tables.report import REPORT_FILE
 
     store = Store(settings.home)
     rows = store.read(FORECASTS, where={"as_of": [day]})
@@ -92,3 +93,5 @@ def _print_page(settings: Settings, day: date, output_format: str) -> None:
             "List yours in calendar.csv in the input folder."
         )
     print_forecasts(rows, output_format, settings)
+    if (report := settings.home / REPORT_FILE).exists():
+        note(f"Open the report: {report}")

@@ -118,6 +118,7 @@ BROKEN = {
     "bzip2, cut": PACKED["bzip2"][:9000],
     "bzip2, no end marker": PACKED["bzip2"][:-10],
     "bzip2, a wrong byte": PACKED["bzip2"][:9000] + b"??" + PACKED["bzip2"][9002:],
+    "bzip2, cut between two streams": bz2.compress(TEXT[:-3]),
     "bzip2, cut in the second stream's header": PACKED["bzip2"] + b"BZh91",
     "bzip2, the second stream never written": PACKED["bzip2"] + bytes(5000),
     "no line ends": gzip.compress(b"x" * 3 * scan.BLOCK_BYTES),

@@ -19,6 +19,7 @@ from marquee.tables.catalog import CALENDAR, RELEASES
 from marquee.tables.forecasts import BACKTEST, BACKTEST_SUMMARY, FORECASTER, FORECASTS
 from tests.conftest import DEMO_DAY
 from tests.helpers import printed, rows_of, write
+from tests.processes import environment
 from tests.small_history import small_features
 
 CALENDAR_FILE = """
@@ -108,6 +109,14 @@ def test_what_if_shows_the_difference_and_ranks_weekends(api, title):
 def test_before_any_model_there_is_no_forecast(api):
     with pytest.raises(NotEnoughData, match="no forecaster"):
         api.forecast(pd.DataFrame({"title": ["Early"], "release_date": ["2001-01-05"]}), days_ahead=3)
+
+
+def test_piped_output_is_utf_8_whatever_the_code_page(demo_home):
+    printed = subprocess.check_output(
+        ["marquee", "show", "files", "--format", "csv", "--home", demo_home],
+        env=environment(PYTHONIOENCODING="cp1252"),
+    )
+    assert "作品名" in printed.decode()
 
 
 def test_reading_commands_do_not_import_dagster(demo_home):

@@ -157,3 +157,9 @@ def test_the_ledger_keeps_its_charts_and_scores_only_live_ones(engine):
 
 def test_shipped_models_are_never_refitted_on_the_demo(marquee, demo_home, tmp_path):
     assert "generated" in marquee("refit-signals", tmp_path / "a", "--home", demo_home, fails=True).stderr
+
+
+def test_a_ledger_from_before_the_charts_has_nothing_of_runs_to_score(engine):
+    openings = engine.store.read(FORECASTS).assign(total=float("nan"))
+    assert len(openings)
+    assert score_runs(WEEKEND_FORECASTS.empty(), openings, engine.history).empty

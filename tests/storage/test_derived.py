@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from marquee.storage.derived import in_home
+from marquee.storage.derived import in_home, tables_state
 from marquee.storage.store import Store
 from marquee.tables.catalog import MARKET_UNITS
 
@@ -40,6 +40,16 @@ def test_a_frame_whose_table_changed_meanwhile_is_not_kept(store):
     put(store, "EUR")
     keep("units", lambda: store.read(MARKET_UNITS))
     assert not (store.home / "derived").exists()
+
+
+def test_a_frame_from_rows_that_were_read_before_a_change_is_not_served_after_it(store):
+    def from_rows_read_now():
+        state, rows = tables_state(store, [MARKET_UNITS]), store.read(MARKET_UNITS)
+        return lambda: in_home(store, [MARKET_UNITS], state)("units", lambda: rows)["unit"].tolist()
+
+    early = from_rows_read_now()
+    put(store, "EUR")
+    assert (early(), from_rows_read_now()()) == (["USD"], ["EUR"])
 
 
 def test_a_home_that_cannot_be_written_still_serves(store):

@@ -84,8 +84,8 @@ def _lines(
                 raise InputError(source, f"it has a line of over {BLOCK_BYTES >> 20} MB; it is no dump.")
             if end:
                 yield memoryview(block)[:end]
-        # An unpacked file has no end marker but its last newline.
-        if rest and stream is file:
+        # Only gzip marks the file's end: bzip2 may be cut between two of its streams.
+        if rest and not ends_midway and not isinstance(stream, gzip.GzipFile):
             raise EOFError("its last line is unfinished")
         # The decoder takes a broken start of a further stream, or a tail of zeros, for the end.
         if isinstance(stream, indexed_bzip2.IndexedBzip2File):
