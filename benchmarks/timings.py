@@ -116,7 +116,7 @@ def main(source: str, checkouts: list[Path], folder: Path) -> None:
     timed(homes, "report", "report", "--as-of", "2024-06-03", "--out", folder / "report.html")
     timed(homes, "backfill --years 2022-2024", "backfill", "--years", "2022-2024")
     timed(homes, "refresh --offline", "refresh", "--offline", "--date", "2024-06-03")
-    if source != "demo":
+    if Path(source).is_dir():
         monday = add_a_weekend(store, data)
         timed(homes, "refresh --offline, with a new weekend", "refresh", "--offline", "--date", monday)
 
